@@ -9,6 +9,8 @@ TEXT ·AddInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -129,6 +131,8 @@ TEXT ·AddInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -237,6 +241,8 @@ TEXT ·AddInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -333,6 +339,8 @@ TEXT ·AddInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -426,6 +434,8 @@ TEXT ·AddFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -683,6 +693,8 @@ TEXT ·AddFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -874,6 +886,8 @@ TEXT ·AddFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -997,6 +1011,8 @@ TEXT ·AddBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1189,6 +1205,8 @@ TEXT ·AddFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1285,6 +1303,8 @@ TEXT ·AddFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1369,6 +1389,8 @@ TEXT ·AddComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0x8b030063 // add x3, x3, x3
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
@@ -1490,6 +1512,8 @@ TEXT ·AddComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0x8b030063 // add x3, x3, x3
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
@@ -1587,6 +1611,8 @@ TEXT ·AddComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0x8b030063 // add x3, x3, x3
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
@@ -1673,6 +1699,8 @@ TEXT ·AddScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1777,6 +1805,8 @@ TEXT ·AddScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1871,6 +1901,8 @@ TEXT ·AddScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1955,6 +1987,8 @@ TEXT ·AddScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2047,6 +2081,8 @@ TEXT ·AddScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2253,6 +2289,8 @@ TEXT ·AddScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2421,6 +2459,8 @@ TEXT ·AddScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2526,6 +2566,8 @@ TEXT ·AddScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2690,6 +2732,8 @@ TEXT ·AddScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2774,6 +2818,8 @@ TEXT ·AddScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2843,95 +2889,60 @@ row_end2:
 	RET
 
 TEXT ·AddScalarComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
-	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
-	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
-	VMOVQ $0x302808001008080, $0x706808005048080, V3
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c44 // dup v4.8h, w2
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	VMOVQ $0x100000000, $0x100000000, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0xd350fc42 // lsr x2, x2, #16
-	WORD $0x4e020c45 // dup v5.8h, w2
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c42 // dup v2.8h, w2
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800043 // mov x3, #0x2
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xaa0003e4 // mov x4, x0
 	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0x8b030884 // add x4, x4, x3, lsl #2
-	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000a6 // ldr q6, [x5]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a1 // ldr d1, [x5]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x3dc0042a // ldr q10, [x1,#16]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x3dc0082c // ldr q12, [x1,#32]
-	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
-	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	WORD $0x3dc00c2e // ldr q14, [x1,#48]
-	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
-	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
-	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
-	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
-	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	WORD $0x4e020129 // tbl v9.16b, {v9.16b}, v2.16b
-	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
-	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x4e020168 // tbl v8.16b, {v11.16b}, v2.16b
-	WORD $0x4e030149 // tbl v9.16b, {v10.16b}, v3.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x4e0201a8 // tbl v8.16b, {v13.16b}, v2.16b
-	WORD $0x4e030189 // tbl v9.16b, {v12.16b}, v3.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x4e0201e8 // tbl v8.16b, {v15.16b}, v2.16b
-	WORD $0x4e0301c9 // tbl v9.16b, {v14.16b}, v3.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
 	BGE main3
@@ -2941,79 +2952,35 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x4e020129 // tbl v9.16b, {v9.16b}, v2.16b
-	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
-	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
 	BGE single5
 
 after_single6:
-	WORD $0x4e0200e0 // tbl v0.16b, {v7.16b}, v2.16b
-	WORD $0x4e0300c1 // tbl v1.16b, {v6.16b}, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800080 // str q0, [x4]
+	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
-	WORD $0xfd400020 // ldr d0, [x1]
-	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	VMOVQ $0x302808001008080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
 fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0xbd400020 // ldr s0, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer9:
 
 after_tail7:
 
@@ -3026,72 +2993,46 @@ row_end2:
 TEXT ·AddScalarComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
+	VMOVQ $0x100000000, $0x100000000, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0xd360fc42 // lsr x2, x2, #32
 	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800043 // mov x3, #0x2
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xaa0003e4 // mov x4, x0
 	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
-	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a2 // ldr q2, [x5]
-	WORD $0x3dc004a3 // ldr q3, [x5,#16]
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e20d483 // fadd v3.4s, v4.4s, v0.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x3dc01027 // ldr q7, [x1,#64]
-	WORD $0x3dc01429 // ldr q9, [x1,#80]
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x3dc01829 // ldr q9, [x1,#96]
-	WORD $0x3dc01c2b // ldr q11, [x1,#112]
-	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e20d58b // fadd v11.4s, v12.4s, v0.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e8438cc // zip1 v12.4s, v6.4s, v4.4s
-	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x4e853904 // zip1 v4.4s, v8.4s, v5.4s
-	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
 	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x4e873944 // zip1 v4.4s, v10.4s, v7.4s
-	WORD $0x4e877945 // zip2 v5.4s, v10.4s, v7.4s
-	WORD $0x3d801004 // str q4, [x0,#64]
-	WORD $0x3d801405 // str q5, [x0,#80]
-	WORD $0x4e893964 // zip1 v4.4s, v11.4s, v9.4s
-	WORD $0x4e897965 // zip2 v5.4s, v11.4s, v9.4s
-	WORD $0x3d801804 // str q4, [x0,#96]
-	WORD $0x3d801c05 // str q5, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
 	BGE main3
@@ -3101,68 +3042,31 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e20d4c5 // fadd v5.4s, v6.4s, v0.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
-	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
 	BGE single5
 
 after_single6:
-	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
-	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
-	WORD $0x3d800084 // str q4, [x4]
-	WORD $0x3d800482 // str q2, [x4,#16]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
-	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	VMOVQ $0x302010080808080, $0x706050480808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
 fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0xfd400022 // ldr d2, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer9:
 
 after_tail7:
 
@@ -3175,76 +3079,45 @@ row_end2:
 TEXT ·AddScalarComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c40 // dup v0.2d, x2
+	VMOVQ $0x0, $0x1, V0
+	VMOVQ $0x1, $0x1, V1
+	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800043 // mov x3, #0x2
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xaa0003e4 // mov x4, x0
 	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0xaa0303e6 // mov x6, x3
-	WORD $0xd2800207 // mov x7, #0x10
-	WORD $0x9b077cc6 // mul x6, x6, x7
-	WORD $0x8b060084 // add x4, x4, x6
-	WORD $0xd2800206 // mov x6, #0x10
-	WORD $0x9b067c63 // mul x3, x3, x6
-	WORD $0x8b0300a5 // add x5, x5, x3
-	WORD $0x3dc000a2 // ldr q2, [x5]
-	WORD $0x3dc004a3 // ldr q3, [x5,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4e60d483 // fadd v3.2d, v4.2d, v0.2d
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3dc01027 // ldr q7, [x1,#64]
-	WORD $0x3dc01429 // ldr q9, [x1,#80]
-	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
-	WORD $0x3dc01829 // ldr q9, [x1,#96]
-	WORD $0x3dc01c2b // ldr q11, [x1,#112]
-	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
-	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
-	WORD $0x4e60d58b // fadd v11.2d, v12.2d, v0.2d
-	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4ec438cc // zip1 v12.2d, v6.2d, v4.2d
-	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x4ec53904 // zip1 v4.2d, v8.2d, v5.2d
-	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
 	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x4ec73944 // zip1 v4.2d, v10.2d, v7.2d
-	WORD $0x4ec77945 // zip2 v5.2d, v10.2d, v7.2d
-	WORD $0x3d801004 // str q4, [x0,#64]
-	WORD $0x3d801405 // str q5, [x0,#80]
-	WORD $0x4ec93964 // zip1 v4.2d, v11.2d, v9.2d
-	WORD $0x4ec97965 // zip2 v5.2d, v11.2d, v9.2d
-	WORD $0x3d801804 // str q4, [x0,#96]
-	WORD $0x3d801c05 // str q5, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
 	BGE main3
@@ -3254,48 +3127,21 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4e60d4c5 // fadd v5.2d, v6.2d, v0.2d
-	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BGE single5
 
 after_single6:
-	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800084 // str q4, [x4]
-	WORD $0x3d800482 // str q2, [x4,#16]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x706050403020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-
-fewer8:
 
 after_tail7:
 
@@ -3310,6 +3156,8 @@ TEXT ·SubInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3430,6 +3278,8 @@ TEXT ·SubInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3538,6 +3388,8 @@ TEXT ·SubInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3634,6 +3486,8 @@ TEXT ·SubInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3727,6 +3581,8 @@ TEXT ·SubFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3984,6 +3840,8 @@ TEXT ·SubFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4175,6 +4033,8 @@ TEXT ·SubFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4298,6 +4158,8 @@ TEXT ·SubBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4490,6 +4352,8 @@ TEXT ·SubFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4586,6 +4450,8 @@ TEXT ·SubFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4670,6 +4536,8 @@ TEXT ·SubComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0x8b030063 // add x3, x3, x3
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
@@ -4791,6 +4659,8 @@ TEXT ·SubComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0x8b030063 // add x3, x3, x3
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
@@ -4888,6 +4758,8 @@ TEXT ·SubComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0x8b030063 // add x3, x3, x3
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
@@ -4974,6 +4846,8 @@ TEXT ·SubScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5078,6 +4952,8 @@ TEXT ·SubScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5172,6 +5048,8 @@ TEXT ·SubScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5256,6 +5134,8 @@ TEXT ·SubScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5348,6 +5228,8 @@ TEXT ·SubScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5554,6 +5436,8 @@ TEXT ·SubScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5722,6 +5606,8 @@ TEXT ·SubScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5827,6 +5713,8 @@ TEXT ·SubScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5991,6 +5879,8 @@ TEXT ·SubScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6075,6 +5965,8 @@ TEXT ·SubScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6144,95 +6036,60 @@ row_end2:
 	RET
 
 TEXT ·SubScalarComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
-	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
-	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
-	VMOVQ $0x302808001008080, $0x706808005048080, V3
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c44 // dup v4.8h, w2
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	VMOVQ $0x100000000, $0x100000000, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0xd350fc42 // lsr x2, x2, #16
-	WORD $0x4e020c45 // dup v5.8h, w2
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c42 // dup v2.8h, w2
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800043 // mov x3, #0x2
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xaa0003e4 // mov x4, x0
 	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0x8b030884 // add x4, x4, x3, lsl #2
-	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000a6 // ldr q6, [x5]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a1 // ldr d1, [x5]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x3dc0042a // ldr q10, [x1,#16]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x3dc0082c // ldr q12, [x1,#32]
-	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
-	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	WORD $0x3dc00c2e // ldr q14, [x1,#48]
-	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
-	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
-	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
-	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
-	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	WORD $0x4e020129 // tbl v9.16b, {v9.16b}, v2.16b
-	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
-	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x4e020168 // tbl v8.16b, {v11.16b}, v2.16b
-	WORD $0x4e030149 // tbl v9.16b, {v10.16b}, v3.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x4e0201a8 // tbl v8.16b, {v13.16b}, v2.16b
-	WORD $0x4e030189 // tbl v9.16b, {v12.16b}, v3.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x4e0201e8 // tbl v8.16b, {v15.16b}, v2.16b
-	WORD $0x4e0301c9 // tbl v9.16b, {v14.16b}, v3.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
 	BGE main3
@@ -6242,79 +6099,35 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x4e020129 // tbl v9.16b, {v9.16b}, v2.16b
-	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
-	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
 	BGE single5
 
 after_single6:
-	WORD $0x4e0200e0 // tbl v0.16b, {v7.16b}, v2.16b
-	WORD $0x4e0300c1 // tbl v1.16b, {v6.16b}, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800080 // str q0, [x4]
+	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
-	WORD $0xfd400020 // ldr d0, [x1]
-	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	VMOVQ $0x302808001008080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
 fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0xbd400020 // ldr s0, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer9:
 
 after_tail7:
 
@@ -6327,72 +6140,46 @@ row_end2:
 TEXT ·SubScalarComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
+	VMOVQ $0x100000000, $0x100000000, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0xd360fc42 // lsr x2, x2, #32
 	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800043 // mov x3, #0x2
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xaa0003e4 // mov x4, x0
 	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
-	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a2 // ldr q2, [x5]
-	WORD $0x3dc004a3 // ldr q3, [x5,#16]
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4ea0d483 // fsub v3.4s, v4.4s, v0.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x3dc01027 // ldr q7, [x1,#64]
-	WORD $0x3dc01429 // ldr q9, [x1,#80]
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x3dc01829 // ldr q9, [x1,#96]
-	WORD $0x3dc01c2b // ldr q11, [x1,#112]
-	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
-	WORD $0x4ea0d58b // fsub v11.4s, v12.4s, v0.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	WORD $0x4e8438cc // zip1 v12.4s, v6.4s, v4.4s
-	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x4e853904 // zip1 v4.4s, v8.4s, v5.4s
-	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
 	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x4e873944 // zip1 v4.4s, v10.4s, v7.4s
-	WORD $0x4e877945 // zip2 v5.4s, v10.4s, v7.4s
-	WORD $0x3d801004 // str q4, [x0,#64]
-	WORD $0x3d801405 // str q5, [x0,#80]
-	WORD $0x4e893964 // zip1 v4.4s, v11.4s, v9.4s
-	WORD $0x4e897965 // zip2 v5.4s, v11.4s, v9.4s
-	WORD $0x3d801804 // str q4, [x0,#96]
-	WORD $0x3d801c05 // str q5, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
 	BGE main3
@@ -6402,68 +6189,31 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4ea0d4c5 // fsub v5.4s, v6.4s, v0.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
-	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
 	BGE single5
 
 after_single6:
-	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
-	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
-	WORD $0x3d800084 // str q4, [x4]
-	WORD $0x3d800482 // str q2, [x4,#16]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
-	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	VMOVQ $0x302010080808080, $0x706050480808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
 fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0xfd400022 // ldr d2, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer9:
 
 after_tail7:
 
@@ -6476,76 +6226,45 @@ row_end2:
 TEXT ·SubScalarComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c40 // dup v0.2d, x2
+	VMOVQ $0x0, $0x1, V0
+	VMOVQ $0x1, $0x1, V1
+	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800043 // mov x3, #0x2
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xaa0003e4 // mov x4, x0
 	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0xaa0303e6 // mov x6, x3
-	WORD $0xd2800207 // mov x7, #0x10
-	WORD $0x9b077cc6 // mul x6, x6, x7
-	WORD $0x8b060084 // add x4, x4, x6
-	WORD $0xd2800206 // mov x6, #0x10
-	WORD $0x9b067c63 // mul x3, x3, x6
-	WORD $0x8b0300a5 // add x5, x5, x3
-	WORD $0x3dc000a2 // ldr q2, [x5]
-	WORD $0x3dc004a3 // ldr q3, [x5,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ee0d483 // fsub v3.2d, v4.2d, v0.2d
-	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3dc01027 // ldr q7, [x1,#64]
-	WORD $0x3dc01429 // ldr q9, [x1,#80]
-	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
-	WORD $0x3dc01829 // ldr q9, [x1,#96]
-	WORD $0x3dc01c2b // ldr q11, [x1,#112]
-	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
-	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
-	WORD $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
-	WORD $0x4ee0d508 // fsub v8.2d, v8.2d, v0.2d
-	WORD $0x4ee0d54a // fsub v10.2d, v10.2d, v0.2d
-	WORD $0x4ee0d58b // fsub v11.2d, v12.2d, v0.2d
-	WORD $0x4ee1d484 // fsub v4.2d, v4.2d, v1.2d
-	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
-	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
-	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
-	WORD $0x4ec438cc // zip1 v12.2d, v6.2d, v4.2d
-	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x4ec53904 // zip1 v4.2d, v8.2d, v5.2d
-	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
+	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
+	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
+	WORD $0x4ee0d4a5 // fsub v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
 	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x4ec73944 // zip1 v4.2d, v10.2d, v7.2d
-	WORD $0x4ec77945 // zip2 v5.2d, v10.2d, v7.2d
-	WORD $0x3d801004 // str q4, [x0,#64]
-	WORD $0x3d801405 // str q5, [x0,#80]
-	WORD $0x4ec93964 // zip1 v4.2d, v11.2d, v9.2d
-	WORD $0x4ec97965 // zip2 v5.2d, v11.2d, v9.2d
-	WORD $0x3d801804 // str q4, [x0,#96]
-	WORD $0x3d801c05 // str q5, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
 	BGE main3
@@ -6555,48 +6274,21 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee0d4c5 // fsub v5.2d, v6.2d, v0.2d
-	WORD $0x4ee1d484 // fsub v4.2d, v4.2d, v1.2d
-	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BGE single5
 
 after_single6:
-	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800084 // str q4, [x4]
-	WORD $0x3d800482 // str q2, [x4,#16]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	VMOVQ $0x706050403020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-
-fewer8:
 
 after_tail7:
 
@@ -6611,6 +6303,8 @@ TEXT ·MulInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -6731,6 +6425,8 @@ TEXT ·MulInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -6839,6 +6535,8 @@ TEXT ·MulInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -6944,6 +6642,8 @@ TEXT ·MulFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7201,6 +6901,8 @@ TEXT ·MulFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7392,6 +7094,8 @@ TEXT ·MulFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7515,6 +7219,8 @@ TEXT ·MulBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7707,6 +7413,8 @@ TEXT ·MulFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7803,6 +7511,8 @@ TEXT ·MulFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7892,6 +7602,8 @@ TEXT ·MulComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -8133,6 +7845,8 @@ TEXT ·MulComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -8335,6 +8049,8 @@ TEXT ·MulComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -8537,6 +8253,8 @@ TEXT ·MulScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8641,6 +8359,8 @@ TEXT ·MulScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8735,6 +8455,8 @@ TEXT ·MulScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8837,6 +8559,8 @@ TEXT ·MulScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9043,6 +8767,8 @@ TEXT ·MulScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9211,6 +8937,8 @@ TEXT ·MulScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9316,6 +9044,8 @@ TEXT ·MulScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9480,6 +9210,8 @@ TEXT ·MulScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9564,6 +9296,8 @@ TEXT ·MulScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9650,6 +9384,8 @@ TEXT ·MulScalarComplex32NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9855,6 +9591,8 @@ TEXT ·MulScalarComplex64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e040c45 // dup v5.4s, w2
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10019,6 +9757,8 @@ TEXT ·MulScalarComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10183,6 +9923,8 @@ TEXT ·NegInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10285,6 +10027,8 @@ TEXT ·NegInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10377,6 +10121,8 @@ TEXT ·NegInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10459,6 +10205,8 @@ TEXT ·NegInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10532,6 +10280,8 @@ TEXT ·NegFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10635,6 +10385,8 @@ TEXT ·NegFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10728,6 +10480,8 @@ TEXT ·NegFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10811,6 +10565,8 @@ TEXT ·NegFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10884,6 +10640,8 @@ TEXT ·NegComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
@@ -10978,6 +10736,8 @@ TEXT ·NegComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -11062,6 +10822,8 @@ TEXT ·NegComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -11144,6 +10906,8 @@ TEXT ·SqrtFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11345,6 +11109,8 @@ TEXT ·SqrtFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11510,6 +11276,8 @@ TEXT ·SqrtFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11611,6 +11379,8 @@ TEXT ·SqrtBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11773,6 +11543,8 @@ TEXT ·SqrtFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11855,6 +11627,8 @@ TEXT ·SqrtFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11939,6 +11713,8 @@ TEXT ·SqrtComplex32NEON(SB), 0, $40-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12273,6 +12049,8 @@ TEXT ·SqrtComplex64NEON(SB), 0, $24-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12575,6 +12353,8 @@ TEXT ·SqrtComplex128NEON(SB), 0, $24-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2

@@ -9,6 +9,8 @@ TEXT ·ConjComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -165,6 +167,8 @@ TEXT ·ConjComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -302,6 +306,8 @@ TEXT ·ConjComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -438,6 +444,8 @@ TEXT ·ArgFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -758,6 +766,8 @@ TEXT ·ArgFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -1061,6 +1071,8 @@ TEXT ·ArgFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -1429,6 +1441,8 @@ TEXT ·NormFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1596,6 +1610,8 @@ TEXT ·NormFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1712,6 +1728,8 @@ TEXT ·NormFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1841,6 +1859,8 @@ TEXT ·PolarComplex32Float16NEON(SB), 0, $120-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -2301,32 +2321,30 @@ rare6:
 	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
 	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
-	VMOVQ $0x1, $0x1, V25
+	WORD $0x6efe8673 // sub v19.2d, v19.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
 	WORD $0x4ef98679 // add v25.2d, v19.2d, v25.2d
-	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
-	WORD $0x4ef387d3 // add v19.2d, v30.2d, v19.2d
-	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x4f6c57d3 // shl v19.2d, v30.2d, #44
-	WORD $0x6f6a0673 // ushr v19.2d, v19.2d, #22
-	WORD $0x6f5607f4 // ushr v20.2d, v31.2d, #42
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V20
-	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD $0x4f4257d4 // shl v20.2d, v30.2d, #2
-	WORD $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	WORD $0x6ef51e99 // bif v25.16b, v20.16b, v21.16b
+	WORD $0x4eb91f37 // mov v23.16b, v25.16b
+	WORD $0x4f6c5674 // shl v20.2d, v19.2d, #44
+	WORD $0x6f6a0694 // ushr v20.2d, v20.2d, #22
+	WORD $0x6f5607f9 // ushr v25.2d, v31.2d, #42
+	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
 	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
-	WORD $0x4e73d699 // fadd v25.2d, v20.2d, v19.2d
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4f425673 // shl v19.2d, v19.2d, #2
+	WORD $0x4f6a0673 // sshr v19.2d, v19.2d, #22
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79de73 // fmul v19.2d, v19.2d, v25.2d
+	WORD $0x4e74d679 // fadd v25.2d, v19.2d, v20.2d
+	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
 	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V20
 	WORD $0x4e341ff4 // and v20.16b, v31.16b, v20.16b
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
@@ -2477,22 +2495,20 @@ rare10:
 	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
 	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
 	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
-	VMOVQ $0x1, $0x1, V24
+	WORD $0x6efe86f7 // sub v23.2d, v23.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V24
 	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
-	WORD $0x6e771f1e // bsl v30.16b, v24.16b, v23.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
-	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
-	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
-	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
-	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
-	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f420718 // ushr v24.2d, v24.2d, #62
+	WORD $0x6ef31e58 // bif v24.16b, v18.16b, v19.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4f6c56f2 // shl v18.2d, v23.2d, #44
 	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
-	WORD $0x6f560637 // ushr v23.2d, v17.2d, #42
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x6f560638 // ushr v24.2d, v17.2d, #42
+	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
-	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
-	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V24
+	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
+	WORD $0x4f4256f7 // shl v23.2d, v23.2d, #2
 	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
@@ -2549,6 +2565,8 @@ TEXT ·PolarComplex64Float8E4M3NEON(SB), 0, $200-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT after_main2
 
@@ -3183,38 +3201,32 @@ rare6:
 	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
 	WORD $0x3dc02bfd // ldr q29, [sp,#160]
 	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
-	VMOVQ $0x1, $0x1, V29
-	WORD $0x4efd86fd // add v29.2d, v23.2d, v29.2d
-	WORD $0x3dc033fe // ldr q30, [sp,#192]
-	WORD $0x6e771fbe // bsl v30.16b, v29.16b, v23.16b
-	WORD $0x3d8033fe // str q30, [sp,#192]
-	WORD $0x3dc033f7 // ldr q23, [sp,#192]
+	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x6efd86f7 // sub v23.2d, v23.2d, v29.2d
 	VMOVQ $0x2000000000000000, $0x2000000000000000, V29
-	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
-	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
-	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
-	WORD $0x4eb71efb // mov v27.16b, v23.16b
-	WORD $0x3dc033f7 // ldr q23, [sp,#192]
-	WORD $0x4f6c56f7 // shl v23.2d, v23.2d, #44
-	WORD $0x6f6a06f7 // ushr v23.2d, v23.2d, #22
-	WORD $0x3dc027f8 // ldr q24, [sp,#144]
-	WORD $0x6f560718 // ushr v24.2d, v24.2d, #42
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V24
-	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	WORD $0x3dc033f8 // ldr q24, [sp,#192]
-	WORD $0x4f425718 // shl v24.2d, v24.2d, #2
-	WORD $0x4f6a0718 // sshr v24.2d, v24.2d, #22
+	WORD $0x4efd86fd // add v29.2d, v23.2d, v29.2d
+	WORD $0x6f4207bd // ushr v29.2d, v29.2d, #62
+	WORD $0x6ef91f1d // bif v29.16b, v24.16b, v25.16b
+	WORD $0x4ebd1fbb // mov v27.16b, v29.16b
+	WORD $0x4f6c56f8 // shl v24.2d, v23.2d, #44
+	WORD $0x6f6a0718 // ushr v24.2d, v24.2d, #22
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6f5607bd // ushr v29.2d, v29.2d, #42
+	WORD $0x4ebd1f18 // orr v24.16b, v24.16b, v29.16b
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V29
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V29
 	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
-	WORD $0x4e77d71d // fadd v29.2d, v24.2d, v23.2d
-	WORD $0x4ef8d7be // fsub v30.2d, v29.2d, v24.2d
+	WORD $0x4f4256f7 // shl v23.2d, v23.2d, #2
+	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V29
+	WORD $0x6e7ddef7 // fmul v23.2d, v23.2d, v29.2d
+	WORD $0x4e78d6fd // fadd v29.2d, v23.2d, v24.2d
+	WORD $0x4ef7d7be // fsub v30.2d, v29.2d, v23.2d
 	WORD $0x4efed7bf // fsub v31.2d, v29.2d, v30.2d
-	WORD $0x4effd718 // fsub v24.2d, v24.2d, v31.2d
-	WORD $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
-	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
+	WORD $0x4effd6f7 // fsub v23.2d, v23.2d, v31.2d
+	WORD $0x4efed718 // fsub v24.2d, v24.2d, v30.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
 	WORD $0x3dc027f8 // ldr q24, [sp,#144]
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V30
 	WORD $0x4e3e1f18 // and v24.16b, v24.16b, v30.16b
@@ -3392,33 +3404,31 @@ rare10:
 	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
 	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
 	WORD $0x4ef58775 // add v21.2d, v27.2d, v21.2d
-	VMOVQ $0x1, $0x1, V27
+	WORD $0x6efe86b5 // sub v21.2d, v21.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V27
 	WORD $0x4efb86bb // add v27.2d, v21.2d, v27.2d
-	WORD $0x6e751f7e // bsl v30.16b, v27.16b, v21.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V21
-	WORD $0x4ef587d5 // add v21.2d, v30.2d, v21.2d
-	WORD $0x6f4206b5 // ushr v21.2d, v21.2d, #62
-	WORD $0x6ef71ed5 // bif v21.16b, v22.16b, v23.16b
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
-	WORD $0x4f6c57d5 // shl v21.2d, v30.2d, #44
-	WORD $0x6f6a06b5 // ushr v21.2d, v21.2d, #22
-	WORD $0x3dc017f6 // ldr q22, [sp,#80]
-	WORD $0x6f5606d6 // ushr v22.2d, v22.2d, #42
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V22
-	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	WORD $0x4f4257d6 // shl v22.2d, v30.2d, #2
-	WORD $0x4f6a06d6 // sshr v22.2d, v22.2d, #22
+	WORD $0x6f42077b // ushr v27.2d, v27.2d, #62
+	WORD $0x6ef71edb // bif v27.16b, v22.16b, v23.16b
+	WORD $0x4ebb1f79 // mov v25.16b, v27.16b
+	WORD $0x4f6c56b6 // shl v22.2d, v21.2d, #44
+	WORD $0x6f6a06d6 // ushr v22.2d, v22.2d, #22
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x6f56077b // ushr v27.2d, v27.2d, #42
+	WORD $0x4ebb1ed6 // orr v22.16b, v22.16b, v27.16b
 	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V27
 	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
-	WORD $0x4e75d6db // fadd v27.2d, v22.2d, v21.2d
-	WORD $0x4ef6d77c // fsub v28.2d, v27.2d, v22.2d
+	WORD $0x4f4256b5 // shl v21.2d, v21.2d, #2
+	WORD $0x4f6a06b5 // sshr v21.2d, v21.2d, #22
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
+	WORD $0x4e76d6bb // fadd v27.2d, v21.2d, v22.2d
+	WORD $0x4ef5d77c // fsub v28.2d, v27.2d, v21.2d
 	WORD $0x4efcd77d // fsub v29.2d, v27.2d, v28.2d
-	WORD $0x4efdd6d6 // fsub v22.2d, v22.2d, v29.2d
-	WORD $0x4efcd6b5 // fsub v21.2d, v21.2d, v28.2d
-	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
+	WORD $0x4efdd6b5 // fsub v21.2d, v21.2d, v29.2d
+	WORD $0x4efcd6d6 // fsub v22.2d, v22.2d, v28.2d
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	WORD $0x3dc017f6 // ldr q22, [sp,#80]
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V28
 	WORD $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
@@ -3463,6 +3473,8 @@ TEXT ·PolarComplex64Float8E5M2NEON(SB), 0, $120-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -4091,32 +4103,30 @@ rare6:
 	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
 	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
-	VMOVQ $0x1, $0x1, V25
+	WORD $0x6efe8673 // sub v19.2d, v19.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
 	WORD $0x4ef98679 // add v25.2d, v19.2d, v25.2d
-	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
-	WORD $0x4ef387d3 // add v19.2d, v30.2d, v19.2d
-	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x4f6c57d3 // shl v19.2d, v30.2d, #44
-	WORD $0x6f6a0673 // ushr v19.2d, v19.2d, #22
-	WORD $0x6f5607f4 // ushr v20.2d, v31.2d, #42
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V20
-	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD $0x4f4257d4 // shl v20.2d, v30.2d, #2
-	WORD $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	WORD $0x6ef51e99 // bif v25.16b, v20.16b, v21.16b
+	WORD $0x4eb91f37 // mov v23.16b, v25.16b
+	WORD $0x4f6c5674 // shl v20.2d, v19.2d, #44
+	WORD $0x6f6a0694 // ushr v20.2d, v20.2d, #22
+	WORD $0x6f5607f9 // ushr v25.2d, v31.2d, #42
+	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
 	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
-	WORD $0x4e73d699 // fadd v25.2d, v20.2d, v19.2d
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4f425673 // shl v19.2d, v19.2d, #2
+	WORD $0x4f6a0673 // sshr v19.2d, v19.2d, #22
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79de73 // fmul v19.2d, v19.2d, v25.2d
+	WORD $0x4e74d679 // fadd v25.2d, v19.2d, v20.2d
+	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
 	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V20
 	WORD $0x4e341ff4 // and v20.16b, v31.16b, v20.16b
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
@@ -4268,22 +4278,20 @@ rare10:
 	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
 	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
 	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
-	VMOVQ $0x1, $0x1, V24
+	WORD $0x6efe86f7 // sub v23.2d, v23.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V24
 	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
-	WORD $0x6e771f1e // bsl v30.16b, v24.16b, v23.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
-	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
-	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
-	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
-	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
-	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f420718 // ushr v24.2d, v24.2d, #62
+	WORD $0x6ef31e58 // bif v24.16b, v18.16b, v19.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4f6c56f2 // shl v18.2d, v23.2d, #44
 	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
-	WORD $0x6f560637 // ushr v23.2d, v17.2d, #42
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x6f560638 // ushr v24.2d, v17.2d, #42
+	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
-	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
-	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V24
+	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
+	WORD $0x4f4256f7 // shl v23.2d, v23.2d, #2
 	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
@@ -4337,6 +4345,8 @@ TEXT ·PolarComplex64BFloat16NEON(SB), 0, $120-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -4885,32 +4895,30 @@ rare6:
 	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
 	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
-	VMOVQ $0x1, $0x1, V25
+	WORD $0x6efe8673 // sub v19.2d, v19.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
 	WORD $0x4ef98679 // add v25.2d, v19.2d, v25.2d
-	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
-	WORD $0x4ef387d3 // add v19.2d, v30.2d, v19.2d
-	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x4f6c57d3 // shl v19.2d, v30.2d, #44
-	WORD $0x6f6a0673 // ushr v19.2d, v19.2d, #22
-	WORD $0x6f5607f4 // ushr v20.2d, v31.2d, #42
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V20
-	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD $0x4f4257d4 // shl v20.2d, v30.2d, #2
-	WORD $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	WORD $0x6ef51e99 // bif v25.16b, v20.16b, v21.16b
+	WORD $0x4eb91f37 // mov v23.16b, v25.16b
+	WORD $0x4f6c5674 // shl v20.2d, v19.2d, #44
+	WORD $0x6f6a0694 // ushr v20.2d, v20.2d, #22
+	WORD $0x6f5607f9 // ushr v25.2d, v31.2d, #42
+	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
 	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
-	WORD $0x4e73d699 // fadd v25.2d, v20.2d, v19.2d
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4f425673 // shl v19.2d, v19.2d, #2
+	WORD $0x4f6a0673 // sshr v19.2d, v19.2d, #22
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79de73 // fmul v19.2d, v19.2d, v25.2d
+	WORD $0x4e74d679 // fadd v25.2d, v19.2d, v20.2d
+	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
 	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V20
 	WORD $0x4e341ff4 // and v20.16b, v31.16b, v20.16b
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
@@ -5062,22 +5070,20 @@ rare10:
 	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
 	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
 	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
-	VMOVQ $0x1, $0x1, V24
+	WORD $0x6efe86f7 // sub v23.2d, v23.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V24
 	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
-	WORD $0x6e771f1e // bsl v30.16b, v24.16b, v23.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
-	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
-	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
-	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
-	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
-	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f420718 // ushr v24.2d, v24.2d, #62
+	WORD $0x6ef31e58 // bif v24.16b, v18.16b, v19.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4f6c56f2 // shl v18.2d, v23.2d, #44
 	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
-	WORD $0x6f560637 // ushr v23.2d, v17.2d, #42
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x6f560638 // ushr v24.2d, v17.2d, #42
+	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
-	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
-	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V24
+	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
+	WORD $0x4f4256f7 // shl v23.2d, v23.2d, #2
 	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
@@ -5131,6 +5137,8 @@ TEXT ·PolarComplex64Float32NEON(SB), 0, $120-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -5539,32 +5547,30 @@ rare6:
 	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
 	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
-	VMOVQ $0x1, $0x1, V25
+	WORD $0x6efe8673 // sub v19.2d, v19.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
 	WORD $0x4ef98679 // add v25.2d, v19.2d, v25.2d
-	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
-	WORD $0x4ef387d3 // add v19.2d, v30.2d, v19.2d
-	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x4f6c57d3 // shl v19.2d, v30.2d, #44
-	WORD $0x6f6a0673 // ushr v19.2d, v19.2d, #22
-	WORD $0x6f5607f4 // ushr v20.2d, v31.2d, #42
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V20
-	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD $0x4f4257d4 // shl v20.2d, v30.2d, #2
-	WORD $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	WORD $0x6ef51e99 // bif v25.16b, v20.16b, v21.16b
+	WORD $0x4eb91f37 // mov v23.16b, v25.16b
+	WORD $0x4f6c5674 // shl v20.2d, v19.2d, #44
+	WORD $0x6f6a0694 // ushr v20.2d, v20.2d, #22
+	WORD $0x6f5607f9 // ushr v25.2d, v31.2d, #42
+	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
 	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
-	WORD $0x4e73d699 // fadd v25.2d, v20.2d, v19.2d
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4f425673 // shl v19.2d, v19.2d, #2
+	WORD $0x4f6a0673 // sshr v19.2d, v19.2d, #22
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79de73 // fmul v19.2d, v19.2d, v25.2d
+	WORD $0x4e74d679 // fadd v25.2d, v19.2d, v20.2d
+	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
 	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V20
 	WORD $0x4e341ff4 // and v20.16b, v31.16b, v20.16b
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
@@ -5712,22 +5718,20 @@ rare10:
 	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
 	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
 	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
-	VMOVQ $0x1, $0x1, V24
+	WORD $0x6efe86f7 // sub v23.2d, v23.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V24
 	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
-	WORD $0x6e771f1e // bsl v30.16b, v24.16b, v23.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
-	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
-	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
-	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
-	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
-	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f420718 // ushr v24.2d, v24.2d, #62
+	WORD $0x6ef31e58 // bif v24.16b, v18.16b, v19.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4f6c56f2 // shl v18.2d, v23.2d, #44
 	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
-	WORD $0x6f560637 // ushr v23.2d, v17.2d, #42
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x6f560638 // ushr v24.2d, v17.2d, #42
+	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
-	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
-	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V24
+	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
+	WORD $0x4f4256f7 // shl v23.2d, v23.2d, #2
 	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
@@ -5769,6 +5773,8 @@ TEXT ·PolarComplex128Float64NEON(SB), 0, $120-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -6371,36 +6377,34 @@ rare6:
 	WORD $0x2eb3c353 // umull v19.2d, v26.2s, v19.2s
 	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
 	WORD $0x4ef8856b // add v11.2d, v11.2d, v24.2d
-	VMOVQ $0x1, $0x1, V19
+	WORD $0x6efd856b // sub v11.2d, v11.2d, v29.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
 	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
-	WORD $0x6e6b1e7d // bsl v29.16b, v19.16b, v11.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
-	WORD $0x4eeb87ab // add v11.2d, v29.2d, v11.2d
-	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
-	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
-	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f5606cc // ushr v12.2d, v22.2d, #42
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4f4257ac // shl v12.2d, v29.2d, #2
-	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
+	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
+	WORD $0x6eed1d93 // bif v19.16b, v12.16b, v13.16b
+	WORD $0x4eb31e6f // mov v15.16b, v19.16b
+	WORD $0x4f6c556c // shl v12.2d, v11.2d, #44
+	WORD $0x6f6a058c // ushr v12.2d, v12.2d, #22
+	WORD $0x6f5606d3 // ushr v19.2d, v22.2d, #42
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V19
 	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
-	WORD $0x4e6bd593 // fadd v19.2d, v12.2d, v11.2d
+	WORD $0x4f42556b // shl v11.2d, v11.2d, #2
+	WORD $0x4f6a056b // sshr v11.2d, v11.2d, #22
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e6cd573 // fadd v19.2d, v11.2d, v12.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
 	WORD $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
 	WORD $0x6ead1e90 // bit v16.16b, v20.16b, v13.16b
 	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x4eecd670 // fsub v16.2d, v19.2d, v12.2d
+	WORD $0x4eebd670 // fsub v16.2d, v19.2d, v11.2d
 	WORD $0x4ef0d675 // fsub v21.2d, v19.2d, v16.2d
-	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
 	WORD $0x4e2c1ecc // and v12.16b, v22.16b, v12.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
@@ -6625,36 +6629,34 @@ rare10:
 	WORD $0x2eb3c353 // umull v19.2d, v26.2s, v19.2s
 	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
 	WORD $0x4ef8856b // add v11.2d, v11.2d, v24.2d
-	VMOVQ $0x1, $0x1, V19
+	WORD $0x6efd856b // sub v11.2d, v11.2d, v29.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
 	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
-	WORD $0x6e6b1e7d // bsl v29.16b, v19.16b, v11.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
-	WORD $0x4eeb87ab // add v11.2d, v29.2d, v11.2d
-	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
-	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
-	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f5606cc // ushr v12.2d, v22.2d, #42
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4f4257ac // shl v12.2d, v29.2d, #2
-	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
+	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
+	WORD $0x6eed1d93 // bif v19.16b, v12.16b, v13.16b
+	WORD $0x4eb31e6f // mov v15.16b, v19.16b
+	WORD $0x4f6c556c // shl v12.2d, v11.2d, #44
+	WORD $0x6f6a058c // ushr v12.2d, v12.2d, #22
+	WORD $0x6f5606d3 // ushr v19.2d, v22.2d, #42
+	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V19
 	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
-	WORD $0x4e6bd593 // fadd v19.2d, v12.2d, v11.2d
+	WORD $0x4f42556b // shl v11.2d, v11.2d, #2
+	WORD $0x4f6a056b // sshr v11.2d, v11.2d, #22
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e6cd573 // fadd v19.2d, v11.2d, v12.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
 	WORD $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
 	WORD $0x6ead1e90 // bit v16.16b, v20.16b, v13.16b
 	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x4eecd670 // fsub v16.2d, v19.2d, v12.2d
+	WORD $0x4eebd670 // fsub v16.2d, v19.2d, v11.2d
 	WORD $0x4ef0d675 // fsub v21.2d, v19.2d, v16.2d
-	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
 	WORD $0x4e2c1ecc // and v12.16b, v22.16b, v12.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
@@ -6677,6 +6679,8 @@ TEXT ·JoinComplex32Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -6809,6 +6813,8 @@ TEXT ·JoinComplex64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -6925,6 +6931,8 @@ TEXT ·JoinComplex128Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7028,6 +7036,8 @@ TEXT ·SplitFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7157,6 +7167,8 @@ TEXT ·SplitFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -7271,6 +7283,8 @@ TEXT ·SplitFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3

@@ -8,6 +8,8 @@ TEXT ·ConvertBoolBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -102,6 +104,8 @@ TEXT ·ConvertBoolInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -216,6 +220,8 @@ TEXT ·ConvertBoolInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -337,6 +343,8 @@ TEXT ·ConvertBoolInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -453,6 +461,8 @@ TEXT ·ConvertBoolInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -563,6 +573,8 @@ TEXT ·ConvertBoolFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -688,6 +700,8 @@ TEXT ·ConvertBoolFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -819,6 +833,8 @@ TEXT ·ConvertBoolFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -944,6 +960,8 @@ TEXT ·ConvertBoolFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1061,6 +1079,8 @@ TEXT ·ConvertBoolComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1231,6 +1251,8 @@ TEXT ·ConvertBoolComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1390,6 +1412,8 @@ TEXT ·ConvertBoolComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1536,6 +1560,8 @@ TEXT ·ConvertInt8BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1638,6 +1664,8 @@ TEXT ·ConvertInt8Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1730,6 +1758,8 @@ TEXT ·ConvertInt8Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1820,6 +1850,8 @@ TEXT ·ConvertInt8Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1909,6 +1941,8 @@ TEXT ·ConvertInt8Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2079,6 +2113,8 @@ TEXT ·ConvertInt8Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2201,6 +2237,8 @@ TEXT ·ConvertInt8Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2307,6 +2345,8 @@ TEXT ·ConvertInt8BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2421,6 +2461,8 @@ TEXT ·ConvertInt8Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2519,6 +2561,8 @@ TEXT ·ConvertInt8Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2613,6 +2657,8 @@ TEXT ·ConvertInt8Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2729,6 +2775,8 @@ TEXT ·ConvertInt8Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2849,6 +2897,8 @@ TEXT ·ConvertInt8Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2965,6 +3015,8 @@ TEXT ·ConvertInt16BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3066,6 +3118,8 @@ TEXT ·ConvertInt16Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3158,6 +3212,8 @@ TEXT ·ConvertInt16Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3241,6 +3297,8 @@ TEXT ·ConvertInt16Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3323,6 +3381,8 @@ TEXT ·ConvertInt16Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3402,6 +3462,8 @@ TEXT ·ConvertInt16Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3497,6 +3559,8 @@ TEXT ·ConvertInt16Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3659,6 +3723,8 @@ TEXT ·ConvertInt16Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3773,6 +3839,8 @@ TEXT ·ConvertInt16Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3871,6 +3939,8 @@ TEXT ·ConvertInt16BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3977,6 +4047,8 @@ TEXT ·ConvertInt16Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4067,6 +4139,8 @@ TEXT ·ConvertInt16Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4154,6 +4228,8 @@ TEXT ·ConvertInt16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4262,6 +4338,8 @@ TEXT ·ConvertInt16Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4374,6 +4452,8 @@ TEXT ·ConvertInt16Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4483,6 +4563,8 @@ TEXT ·ConvertInt32BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4581,6 +4663,8 @@ TEXT ·ConvertInt32Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4671,6 +4755,8 @@ TEXT ·ConvertInt32Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4753,6 +4839,8 @@ TEXT ·ConvertInt32Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4827,6 +4915,8 @@ TEXT ·ConvertInt32Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4899,6 +4989,8 @@ TEXT ·ConvertInt32Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4989,6 +5081,8 @@ TEXT ·ConvertInt32Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5074,6 +5168,8 @@ TEXT ·ConvertInt32Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5228,6 +5324,8 @@ TEXT ·ConvertInt32Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5334,6 +5432,8 @@ TEXT ·ConvertInt32Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5424,6 +5524,8 @@ TEXT ·ConvertInt32BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5522,6 +5624,8 @@ TEXT ·ConvertInt32Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5604,6 +5708,8 @@ TEXT ·ConvertInt32Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5684,6 +5790,8 @@ TEXT ·ConvertInt32Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5784,6 +5892,8 @@ TEXT ·ConvertInt32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5888,6 +5998,8 @@ TEXT ·ConvertInt32Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5990,6 +6102,8 @@ TEXT ·ConvertInt64BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6083,6 +6197,8 @@ TEXT ·ConvertInt64Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6169,6 +6285,8 @@ TEXT ·ConvertInt64Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6248,6 +6366,8 @@ TEXT ·ConvertInt64Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6320,6 +6440,8 @@ TEXT ·ConvertInt64Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6385,6 +6507,8 @@ TEXT ·ConvertInt64Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6471,6 +6595,8 @@ TEXT ·ConvertInt64Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6550,6 +6676,8 @@ TEXT ·ConvertInt64Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6625,6 +6753,8 @@ TEXT ·ConvertInt64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6767,6 +6897,8 @@ TEXT ·ConvertInt64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6867,6 +6999,8 @@ TEXT ·ConvertInt64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6953,6 +7087,8 @@ TEXT ·ConvertInt64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7046,6 +7182,8 @@ TEXT ·ConvertInt64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7125,6 +7263,8 @@ TEXT ·ConvertInt64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7198,6 +7338,8 @@ TEXT ·ConvertInt64Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7293,6 +7435,8 @@ TEXT ·ConvertInt64Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7380,6 +7524,8 @@ TEXT ·ConvertInt64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7477,6 +7623,8 @@ TEXT ·ConvertUint8Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7647,6 +7795,8 @@ TEXT ·ConvertUint8Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7769,6 +7919,8 @@ TEXT ·ConvertUint8Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7875,6 +8027,8 @@ TEXT ·ConvertUint8BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7989,6 +8143,8 @@ TEXT ·ConvertUint8Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8087,6 +8243,8 @@ TEXT ·ConvertUint8Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8181,6 +8339,8 @@ TEXT ·ConvertUint8Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8297,6 +8457,8 @@ TEXT ·ConvertUint8Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8417,6 +8579,8 @@ TEXT ·ConvertUint8Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8535,6 +8699,8 @@ TEXT ·ConvertUint16Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8697,6 +8863,8 @@ TEXT ·ConvertUint16Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8811,6 +8979,8 @@ TEXT ·ConvertUint16Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8909,6 +9079,8 @@ TEXT ·ConvertUint16BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9015,6 +9187,8 @@ TEXT ·ConvertUint16Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9105,6 +9279,8 @@ TEXT ·ConvertUint16Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9192,6 +9368,8 @@ TEXT ·ConvertUint16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9300,6 +9478,8 @@ TEXT ·ConvertUint16Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9412,6 +9592,8 @@ TEXT ·ConvertUint16Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9523,6 +9705,8 @@ TEXT ·ConvertUint32Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9677,6 +9861,8 @@ TEXT ·ConvertUint32Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9783,6 +9969,8 @@ TEXT ·ConvertUint32Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9873,6 +10061,8 @@ TEXT ·ConvertUint32BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9971,6 +10161,8 @@ TEXT ·ConvertUint32Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10053,6 +10245,8 @@ TEXT ·ConvertUint32Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10133,6 +10327,8 @@ TEXT ·ConvertUint32Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10233,6 +10429,8 @@ TEXT ·ConvertUint32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10337,6 +10535,8 @@ TEXT ·ConvertUint32Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10441,6 +10641,8 @@ TEXT ·ConvertUint64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10583,6 +10785,8 @@ TEXT ·ConvertUint64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10683,6 +10887,8 @@ TEXT ·ConvertUint64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10769,6 +10975,8 @@ TEXT ·ConvertUint64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10862,6 +11070,8 @@ TEXT ·ConvertUint64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10941,6 +11151,8 @@ TEXT ·ConvertUint64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11014,6 +11226,8 @@ TEXT ·ConvertUint64Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11109,6 +11323,8 @@ TEXT ·ConvertUint64Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11196,6 +11412,8 @@ TEXT ·ConvertUint64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11292,6 +11510,8 @@ TEXT ·ConvertFloat8E4M3BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11409,6 +11629,8 @@ TEXT ·ConvertFloat8E4M3Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11564,6 +11786,8 @@ TEXT ·ConvertFloat8E4M3Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11714,6 +11938,8 @@ TEXT ·ConvertFloat8E4M3Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11915,6 +12141,8 @@ TEXT ·ConvertFloat8E4M3Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12105,6 +12333,8 @@ TEXT ·ConvertFloat8E4M3Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12260,6 +12490,8 @@ TEXT ·ConvertFloat8E4M3Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12410,6 +12642,8 @@ TEXT ·ConvertFloat8E4M3Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12611,6 +12845,8 @@ TEXT ·ConvertFloat8E4M3Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12797,6 +13033,8 @@ TEXT ·ConvertFloat8E4M3Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12963,6 +13201,8 @@ TEXT ·ConvertFloat8E4M3Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -13119,6 +13359,8 @@ TEXT ·ConvertFloat8E4M3BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -13280,6 +13522,8 @@ TEXT ·ConvertFloat8E4M3Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -13432,6 +13676,8 @@ TEXT ·ConvertFloat8E4M3Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -13609,6 +13855,8 @@ TEXT ·ConvertFloat8E4M3Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -13771,6 +14019,8 @@ TEXT ·ConvertFloat8E4M3Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -13937,6 +14187,8 @@ TEXT ·ConvertFloat8E4M3Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -14125,6 +14377,8 @@ TEXT ·ConvertFloat8E5M2BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -14242,6 +14496,8 @@ TEXT ·ConvertFloat8E5M2Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -14397,6 +14653,8 @@ TEXT ·ConvertFloat8E5M2Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -14547,6 +14805,8 @@ TEXT ·ConvertFloat8E5M2Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -14748,6 +15008,8 @@ TEXT ·ConvertFloat8E5M2Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -14938,6 +15200,8 @@ TEXT ·ConvertFloat8E5M2Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -15093,6 +15357,8 @@ TEXT ·ConvertFloat8E5M2Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -15243,6 +15509,8 @@ TEXT ·ConvertFloat8E5M2Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -15444,6 +15712,8 @@ TEXT ·ConvertFloat8E5M2Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -15633,6 +15903,8 @@ TEXT ·ConvertFloat8E5M2Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -15829,6 +16101,8 @@ TEXT ·ConvertFloat8E5M2Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -15985,6 +16259,8 @@ TEXT ·ConvertFloat8E5M2BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -16146,6 +16422,8 @@ TEXT ·ConvertFloat8E5M2Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -16298,6 +16576,8 @@ TEXT ·ConvertFloat8E5M2Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -16475,6 +16755,8 @@ TEXT ·ConvertFloat8E5M2Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -16637,6 +16919,8 @@ TEXT ·ConvertFloat8E5M2Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -16803,6 +17087,8 @@ TEXT ·ConvertFloat8E5M2Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -16991,6 +17277,8 @@ TEXT ·ConvertFloat16BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17110,6 +17398,8 @@ TEXT ·ConvertFloat16Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17216,6 +17506,8 @@ TEXT ·ConvertFloat16Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17314,6 +17606,8 @@ TEXT ·ConvertFloat16Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17406,6 +17700,8 @@ TEXT ·ConvertFloat16Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17548,6 +17844,8 @@ TEXT ·ConvertFloat16Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17654,6 +17952,8 @@ TEXT ·ConvertFloat16Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17752,6 +18052,8 @@ TEXT ·ConvertFloat16Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17844,6 +18146,8 @@ TEXT ·ConvertFloat16Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -17982,6 +18286,8 @@ TEXT ·ConvertFloat16Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18136,6 +18442,8 @@ TEXT ·ConvertFloat16Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18242,6 +18550,8 @@ TEXT ·ConvertFloat16BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18340,6 +18650,8 @@ TEXT ·ConvertFloat16Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18423,6 +18735,8 @@ TEXT ·ConvertFloat16Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18530,6 +18844,8 @@ TEXT ·ConvertFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18637,6 +18953,8 @@ TEXT ·ConvertFloat16Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18742,6 +19060,8 @@ TEXT ·ConvertFloat16Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18873,6 +19193,8 @@ TEXT ·ConvertBFloat16BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -18994,6 +19316,8 @@ TEXT ·ConvertBFloat16Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -19142,6 +19466,8 @@ TEXT ·ConvertBFloat16Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -19284,6 +19610,8 @@ TEXT ·ConvertBFloat16Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -19484,6 +19812,8 @@ TEXT ·ConvertBFloat16Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -19661,6 +19991,8 @@ TEXT ·ConvertBFloat16Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -19809,6 +20141,8 @@ TEXT ·ConvertBFloat16Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -19951,6 +20285,8 @@ TEXT ·ConvertBFloat16Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -20143,6 +20479,8 @@ TEXT ·ConvertBFloat16Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -20319,6 +20657,8 @@ TEXT ·ConvertBFloat16Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -20472,6 +20812,8 @@ TEXT ·ConvertBFloat16Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -20637,6 +20979,8 @@ TEXT ·ConvertBFloat16Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -20786,6 +21130,8 @@ TEXT ·ConvertBFloat16Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -20928,6 +21274,8 @@ TEXT ·ConvertBFloat16Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -21088,6 +21436,8 @@ TEXT ·ConvertBFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -21247,6 +21597,8 @@ TEXT ·ConvertBFloat16Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -21411,6 +21763,8 @@ TEXT ·ConvertBFloat16Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -21591,6 +21945,8 @@ TEXT ·ConvertFloat32BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -21705,6 +22061,8 @@ TEXT ·ConvertFloat32Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -21803,6 +22161,8 @@ TEXT ·ConvertFloat32Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -21893,6 +22253,8 @@ TEXT ·ConvertFloat32Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -21977,6 +22339,8 @@ TEXT ·ConvertFloat32Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22112,6 +22476,8 @@ TEXT ·ConvertFloat32Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22210,6 +22576,8 @@ TEXT ·ConvertFloat32Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22300,6 +22668,8 @@ TEXT ·ConvertFloat32Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22384,6 +22754,8 @@ TEXT ·ConvertFloat32Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22515,6 +22887,8 @@ TEXT ·ConvertFloat32Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22661,6 +23035,8 @@ TEXT ·ConvertFloat32Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22759,6 +23135,8 @@ TEXT ·ConvertFloat32Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22841,6 +23219,8 @@ TEXT ·ConvertFloat32BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -22931,6 +23311,8 @@ TEXT ·ConvertFloat32Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23004,6 +23386,8 @@ TEXT ·ConvertFloat32Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23096,6 +23480,8 @@ TEXT ·ConvertFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23192,6 +23578,8 @@ TEXT ·ConvertFloat32Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23288,6 +23676,8 @@ TEXT ·ConvertFloat64BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23395,6 +23785,8 @@ TEXT ·ConvertFloat64Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23488,6 +23880,8 @@ TEXT ·ConvertFloat64Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23574,6 +23968,8 @@ TEXT ·ConvertFloat64Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23653,6 +24049,8 @@ TEXT ·ConvertFloat64Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23725,6 +24123,8 @@ TEXT ·ConvertFloat64Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23818,6 +24218,8 @@ TEXT ·ConvertFloat64Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23904,6 +24306,8 @@ TEXT ·ConvertFloat64Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -23983,6 +24387,8 @@ TEXT ·ConvertFloat64Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24058,6 +24464,8 @@ TEXT ·ConvertFloat64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24193,6 +24601,8 @@ TEXT ·ConvertFloat64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24286,6 +24696,8 @@ TEXT ·ConvertFloat64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24365,6 +24777,8 @@ TEXT ·ConvertFloat64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24451,6 +24865,8 @@ TEXT ·ConvertFloat64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24524,6 +24940,8 @@ TEXT ·ConvertFloat64Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24612,6 +25030,8 @@ TEXT ·ConvertFloat64Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24692,6 +25112,8 @@ TEXT ·ConvertFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24781,6 +25203,8 @@ TEXT ·ConvertComplex32BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -24936,6 +25360,8 @@ TEXT ·ConvertComplex32Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -25073,6 +25499,8 @@ TEXT ·ConvertComplex32Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -25202,6 +25630,8 @@ TEXT ·ConvertComplex32Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -25324,6 +25754,8 @@ TEXT ·ConvertComplex32Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -25492,6 +25924,8 @@ TEXT ·ConvertComplex32Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -25629,6 +26063,8 @@ TEXT ·ConvertComplex32Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -25758,6 +26194,8 @@ TEXT ·ConvertComplex32Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -25880,6 +26318,8 @@ TEXT ·ConvertComplex32Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -26044,6 +26484,8 @@ TEXT ·ConvertComplex32Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -26229,6 +26671,8 @@ TEXT ·ConvertComplex32Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -26364,6 +26808,8 @@ TEXT ·ConvertComplex32Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -26483,6 +26929,8 @@ TEXT ·ConvertComplex32BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -26612,6 +27060,8 @@ TEXT ·ConvertComplex32Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -26726,6 +27176,8 @@ TEXT ·ConvertComplex32Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -26856,6 +27308,8 @@ TEXT ·ConvertComplex32Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
@@ -26940,6 +27394,8 @@ TEXT ·ConvertComplex32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -27024,6 +27480,8 @@ TEXT ·ConvertComplex32Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -27134,6 +27592,8 @@ TEXT ·ConvertComplex64BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -27277,6 +27737,8 @@ TEXT ·ConvertComplex64Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -27404,6 +27866,8 @@ TEXT ·ConvertComplex64Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -27523,6 +27987,8 @@ TEXT ·ConvertComplex64Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -27637,6 +28103,8 @@ TEXT ·ConvertComplex64Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -27796,6 +28264,8 @@ TEXT ·ConvertComplex64Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -27923,6 +28393,8 @@ TEXT ·ConvertComplex64Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -28042,6 +28514,8 @@ TEXT ·ConvertComplex64Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -28156,6 +28630,8 @@ TEXT ·ConvertComplex64Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -28311,6 +28787,8 @@ TEXT ·ConvertComplex64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -28486,6 +28964,8 @@ TEXT ·ConvertComplex64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -28613,6 +29093,8 @@ TEXT ·ConvertComplex64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -28724,6 +29206,8 @@ TEXT ·ConvertComplex64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -28843,6 +29327,8 @@ TEXT ·ConvertComplex64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -28948,6 +29434,8 @@ TEXT ·ConvertComplex64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -29043,6 +29531,8 @@ TEXT ·ConvertComplex64Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -29126,6 +29616,8 @@ TEXT ·ConvertComplex64Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -29201,6 +29693,8 @@ TEXT ·ConvertComplex64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -29276,6 +29770,8 @@ TEXT ·ConvertComplex128BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -29410,6 +29906,8 @@ TEXT ·ConvertComplex128Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -29530,6 +30028,8 @@ TEXT ·ConvertComplex128Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -29643,6 +30143,8 @@ TEXT ·ConvertComplex128Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -29749,6 +30251,8 @@ TEXT ·ConvertComplex128Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -29848,6 +30352,8 @@ TEXT ·ConvertComplex128Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -29968,6 +30474,8 @@ TEXT ·ConvertComplex128Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30081,6 +30589,8 @@ TEXT ·ConvertComplex128Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30187,6 +30697,8 @@ TEXT ·ConvertComplex128Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30289,6 +30801,8 @@ TEXT ·ConvertComplex128Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30451,6 +30965,8 @@ TEXT ·ConvertComplex128Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30571,6 +31087,8 @@ TEXT ·ConvertComplex128Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30677,6 +31195,8 @@ TEXT ·ConvertComplex128BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30790,6 +31310,8 @@ TEXT ·ConvertComplex128Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30889,6 +31411,8 @@ TEXT ·ConvertComplex128Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -30980,6 +31504,8 @@ TEXT ·ConvertComplex128Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -31060,6 +31586,8 @@ TEXT ·ConvertComplex128Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -31133,6 +31661,8 @@ TEXT ·ConvertComplex128Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1

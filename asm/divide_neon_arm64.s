@@ -12,6 +12,8 @@ TEXT ·DivInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -231,6 +233,8 @@ TEXT ·DivInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -426,6 +430,8 @@ TEXT ·DivInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100089f // cmp x4, #0x2
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -597,6 +603,8 @@ TEXT ·DivUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -816,6 +824,8 @@ TEXT ·DivUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1011,6 +1021,8 @@ TEXT ·DivUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100089f // cmp x4, #0x2
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1188,6 +1200,8 @@ TEXT ·DivFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1445,6 +1459,8 @@ TEXT ·DivFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1636,6 +1652,8 @@ TEXT ·DivFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1759,6 +1777,8 @@ TEXT ·DivBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1951,6 +1971,8 @@ TEXT ·DivFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -2047,6 +2069,8 @@ TEXT ·DivFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -2140,6 +2164,8 @@ TEXT ·DivComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -2682,6 +2708,8 @@ TEXT ·DivComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -3150,6 +3178,8 @@ TEXT ·DivComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -3743,33 +3773,36 @@ rare12:
 
 TEXT ·DivScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e010c62 // dup v2.16b, w3
-	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	WORD $0x4e20b862 // abs v2.16b, v3.16b
+	WORD $0x4e010c61 // dup v1.16b, w3
+	WORD $0x6e208c22 // cmeq v2.16b, v1.16b, v0.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4e20b841 // abs v1.16b, v2.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e010442 // dup v2.16b, v2.b[0]
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e010421 // dup v1.16b, v1.b[0]
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e010c63 // dup v3.16b, w3
-	WORD $0x6e208c64 // cmeq v4.16b, v3.16b, v0.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4e20b865 // abs v5.16b, v3.16b
+	WORD $0x4e010c62 // dup v2.16b, w3
+	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V4
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	WORD $0x4e20b844 // abs v4.16b, v2.16b
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3778,95 +3811,90 @@ TEXT ·DivScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0400a5 // add x5, x5, x4
 	WORD $0x8b0400c6 // add x6, x6, x4
-	WORD $0x3dc000c6 // ldr q6, [x6]
-	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
-	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
-	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
-	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
-	WORD $0x4e218509 // add v9.16b, v8.16b, v1.16b
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
+	WORD $0x3dc000c5 // ldr q5, [x6]
+	WORD $0x4e20b8a6 // abs v6.16b, v5.16b
+	WORD $0x2e21c0c7 // umull v7.8h, v6.8b, v1.8b
+	WORD $0x6e21c0c8 // umull2 v8.8h, v6.16b, v1.16b
+	WORD $0x4e0858e7 // uzp2 v7.16b, v7.16b, v8.16b
+	WORD $0x4e249ce8 // mul v8.16b, v7.16b, v4.16b
+	WORD $0x6e2884c6 // sub v6.16b, v6.16b, v8.16b
+	WORD $0x6e243cc6 // cmhs v6.16b, v6.16b, v4.16b
+	WORD $0x6e2684e6 // sub v6.16b, v7.16b, v6.16b
+	WORD $0x6e20b8c7 // neg v7.16b, v6.16b
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	WORD $0xf101007f // cmp x3, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4e20b8ca // abs v10.16b, v6.16b
 	WORD $0x4e20b8eb // abs v11.16b, v7.16b
 	WORD $0x4e20b90c // abs v12.16b, v8.16b
 	WORD $0x4e20b92d // abs v13.16b, v9.16b
-	WORD $0x4e20b94e // abs v14.16b, v10.16b
-	WORD $0x2e22c16f // umull v15.8h, v11.8b, v2.8b
-	WORD $0x2e22c190 // umull v16.8h, v12.8b, v2.8b
-	WORD $0x2e22c1b1 // umull v17.8h, v13.8b, v2.8b
-	WORD $0x2e22c1d2 // umull v18.8h, v14.8b, v2.8b
-	WORD $0x6e22c173 // umull2 v19.8h, v11.16b, v2.16b
-	WORD $0x6e22c194 // umull2 v20.8h, v12.16b, v2.16b
-	WORD $0x6e22c1b5 // umull2 v21.8h, v13.16b, v2.16b
-	WORD $0x6e22c1d6 // umull2 v22.8h, v14.16b, v2.16b
+	WORD $0x2e21c14e // umull v14.8h, v10.8b, v1.8b
+	WORD $0x2e21c16f // umull v15.8h, v11.8b, v1.8b
+	WORD $0x2e21c190 // umull v16.8h, v12.8b, v1.8b
+	WORD $0x2e21c1b1 // umull v17.8h, v13.8b, v1.8b
+	WORD $0x6e21c152 // umull2 v18.8h, v10.16b, v1.16b
+	WORD $0x6e21c173 // umull2 v19.8h, v11.16b, v1.16b
+	WORD $0x6e21c194 // umull2 v20.8h, v12.16b, v1.16b
+	WORD $0x6e21c1b5 // umull2 v21.8h, v13.16b, v1.16b
+	WORD $0x4e1259ce // uzp2 v14.16b, v14.16b, v18.16b
 	WORD $0x4e1359ef // uzp2 v15.16b, v15.16b, v19.16b
 	WORD $0x4e145a10 // uzp2 v16.16b, v16.16b, v20.16b
 	WORD $0x4e155a31 // uzp2 v17.16b, v17.16b, v21.16b
-	WORD $0x4e165a52 // uzp2 v18.16b, v18.16b, v22.16b
-	WORD $0x4e259df3 // mul v19.16b, v15.16b, v5.16b
-	WORD $0x4e259e14 // mul v20.16b, v16.16b, v5.16b
-	WORD $0x4e259e35 // mul v21.16b, v17.16b, v5.16b
-	WORD $0x4e259e56 // mul v22.16b, v18.16b, v5.16b
+	WORD $0x4e249dd2 // mul v18.16b, v14.16b, v4.16b
+	WORD $0x4e249df3 // mul v19.16b, v15.16b, v4.16b
+	WORD $0x4e249e14 // mul v20.16b, v16.16b, v4.16b
+	WORD $0x4e249e35 // mul v21.16b, v17.16b, v4.16b
+	WORD $0x6e32854a // sub v10.16b, v10.16b, v18.16b
 	WORD $0x6e33856b // sub v11.16b, v11.16b, v19.16b
 	WORD $0x6e34858c // sub v12.16b, v12.16b, v20.16b
 	WORD $0x6e3585ad // sub v13.16b, v13.16b, v21.16b
-	WORD $0x6e3685ce // sub v14.16b, v14.16b, v22.16b
-	WORD $0x6e253d6b // cmhs v11.16b, v11.16b, v5.16b
-	WORD $0x6e253d8c // cmhs v12.16b, v12.16b, v5.16b
-	WORD $0x6e253dad // cmhs v13.16b, v13.16b, v5.16b
-	WORD $0x6e253dce // cmhs v14.16b, v14.16b, v5.16b
-	WORD $0x4e2185f3 // add v19.16b, v15.16b, v1.16b
-	WORD $0x4e218614 // add v20.16b, v16.16b, v1.16b
-	WORD $0x4e218635 // add v21.16b, v17.16b, v1.16b
-	WORD $0x4e218656 // add v22.16b, v18.16b, v1.16b
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6e243d4a // cmhs v10.16b, v10.16b, v4.16b
+	WORD $0x6e243d6b // cmhs v11.16b, v11.16b, v4.16b
+	WORD $0x6e243d8c // cmhs v12.16b, v12.16b, v4.16b
+	WORD $0x6e243dad // cmhs v13.16b, v13.16b, v4.16b
+	WORD $0x6e2a85ca // sub v10.16b, v14.16b, v10.16b
+	WORD $0x6e2b85eb // sub v11.16b, v15.16b, v11.16b
+	WORD $0x6e2c860c // sub v12.16b, v16.16b, v12.16b
+	WORD $0x6e2d862d // sub v13.16b, v17.16b, v13.16b
+	WORD $0x6e20b94e // neg v14.16b, v10.16b
 	WORD $0x6e20b96f // neg v15.16b, v11.16b
 	WORD $0x6e20b990 // neg v16.16b, v12.16b
 	WORD $0x6e20b9b1 // neg v17.16b, v13.16b
-	WORD $0x6e20b9d2 // neg v18.16b, v14.16b
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
 	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
 	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
 	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
-	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
+	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -3879,23 +3907,22 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
-	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e259d2a // mul v10.16b, v9.16b, v5.16b
-	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e253d08 // cmhs v8.16b, v8.16b, v5.16b
-	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
+	WORD $0x2e21c0e8 // umull v8.8h, v7.8b, v1.8b
+	WORD $0x6e21c0e9 // umull2 v9.8h, v7.16b, v1.16b
+	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
+	WORD $0x4e249d09 // mul v9.16b, v8.16b, v4.16b
+	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
+	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
+	WORD $0x6e278507 // sub v7.16b, v8.16b, v7.16b
+	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
+	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -3904,9 +3931,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a6 // str q6, [x5]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x3d8000a5 // str q5, [x5]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -3914,23 +3941,22 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT fewer8
-	WORD $0xfd400026 // ldr d6, [x1]
-	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
-	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
-	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
-	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
-	WORD $0x4e218509 // add v9.16b, v8.16b, v1.16b
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xfd000006 // str d6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x4e20b8a6 // abs v6.16b, v5.16b
+	WORD $0x2e21c0c7 // umull v7.8h, v6.8b, v1.8b
+	WORD $0x6e21c0c8 // umull2 v8.8h, v6.16b, v1.16b
+	WORD $0x4e0858e7 // uzp2 v7.16b, v7.16b, v8.16b
+	WORD $0x4e249ce8 // mul v8.16b, v7.16b, v4.16b
+	WORD $0x6e2884c6 // sub v6.16b, v6.16b, v8.16b
+	WORD $0x6e243cc6 // cmhs v6.16b, v6.16b, v4.16b
+	WORD $0x6e2684e6 // sub v6.16b, v7.16b, v6.16b
+	WORD $0x6e20b8c7 // neg v7.16b, v6.16b
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -3940,23 +3966,22 @@ short1:
 fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer9
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
-	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
-	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
-	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
-	WORD $0x4e218509 // add v9.16b, v8.16b, v1.16b
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x4e20b8a6 // abs v6.16b, v5.16b
+	WORD $0x2e21c0c7 // umull v7.8h, v6.8b, v1.8b
+	WORD $0x6e21c0c8 // umull2 v8.8h, v6.16b, v1.16b
+	WORD $0x4e0858e7 // uzp2 v7.16b, v7.16b, v8.16b
+	WORD $0x4e249ce8 // mul v8.16b, v7.16b, v4.16b
+	WORD $0x6e2884c6 // sub v6.16b, v6.16b, v8.16b
+	WORD $0x6e243cc6 // cmhs v6.16b, v6.16b, v4.16b
+	WORD $0x6e2684e6 // sub v6.16b, v7.16b, v6.16b
+	WORD $0x6e20b8c7 // neg v7.16b, v6.16b
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -3966,23 +3991,22 @@ fewer8:
 fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer10
-	WORD $0x7d400026 // ldr h6, [x1]
-	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
-	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
-	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
-	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
-	WORD $0x4e218509 // add v9.16b, v8.16b, v1.16b
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x7d000006 // str h6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x7d400025 // ldr h5, [x1]
+	WORD $0x4e20b8a6 // abs v6.16b, v5.16b
+	WORD $0x2e21c0c7 // umull v7.8h, v6.8b, v1.8b
+	WORD $0x6e21c0c8 // umull2 v8.8h, v6.16b, v1.16b
+	WORD $0x4e0858e7 // uzp2 v7.16b, v7.16b, v8.16b
+	WORD $0x4e249ce8 // mul v8.16b, v7.16b, v4.16b
+	WORD $0x6e2884c6 // sub v6.16b, v6.16b, v8.16b
+	WORD $0x6e243cc6 // cmhs v6.16b, v6.16b, v4.16b
+	WORD $0x6e2684e6 // sub v6.16b, v7.16b, v6.16b
+	WORD $0x6e20b8c7 // neg v7.16b, v6.16b
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0x92401c84 // and x4, x4, #0xff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91000800 // add x0, x0, #0x2
@@ -3992,22 +4016,21 @@ fewer9:
 fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer11
-	WORD $0x3d400026 // ldr b6, [x1]
-	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
-	WORD $0x6e22c0e2 // umull2 v2.8h, v7.16b, v2.16b
-	WORD $0x4e025902 // uzp2 v2.16b, v8.16b, v2.16b
-	WORD $0x4e259c48 // mul v8.16b, v2.16b, v5.16b
-	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0x6e253ce5 // cmhs v5.16b, v7.16b, v5.16b
-	WORD $0x4e218441 // add v1.16b, v2.16b, v1.16b
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6e20b8a1 // neg v1.16b, v5.16b
-	WORD $0x6e231cc2 // eor v2.16b, v6.16b, v3.16b
+	WORD $0x3d400025 // ldr b5, [x1]
+	WORD $0x4e20b8a6 // abs v6.16b, v5.16b
+	WORD $0x2e21c0c7 // umull v7.8h, v6.8b, v1.8b
+	WORD $0x6e21c0c1 // umull2 v1.8h, v6.16b, v1.16b
+	WORD $0x4e0158e1 // uzp2 v1.16b, v7.16b, v1.16b
+	WORD $0x4e249c27 // mul v7.16b, v1.16b, v4.16b
+	WORD $0x6e2784c6 // sub v6.16b, v6.16b, v7.16b
+	WORD $0x6e243cc4 // cmhs v4.16b, v6.16b, v4.16b
+	WORD $0x6e248421 // sub v1.16b, v1.16b, v4.16b
+	WORD $0x6e20b824 // neg v4.16b, v1.16b
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
 	WORD $0x4e223400 // cmgt v0.16b, v0.16b, v2.16b
-	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
-	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -4024,30 +4047,33 @@ row_end2:
 
 TEXT ·DivScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x1000100010001, $0x1000100010001, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e020c62 // dup v2.8h, w3
-	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	WORD $0x4e60b862 // abs v2.8h, v3.8h
+	WORD $0x4e020c61 // dup v1.8h, w3
+	WORD $0x6e608c22 // cmeq v2.8h, v1.8h, v0.8h
+	VMOVQ $0x1000100010001, $0x1000100010001, V3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4e60b841 // abs v1.8h, v2.8h
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x4e020442 // dup v2.8h, v2.h[0]
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x4e020421 // dup v1.8h, v1.h[0]
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e020c63 // dup v3.8h, w3
-	WORD $0x6e608c64 // cmeq v4.8h, v3.8h, v0.8h
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4e60b865 // abs v5.8h, v3.8h
+	WORD $0x4e020c62 // dup v2.8h, w3
+	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
+	VMOVQ $0x1000100010001, $0x1000100010001, V4
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	WORD $0x4e60b844 // abs v4.8h, v2.8h
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4056,95 +4082,90 @@ TEXT ·DivScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
 	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
-	WORD $0x3dc000c6 // ldr q6, [x6]
-	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
-	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
-	WORD $0x6e62c0e9 // umull2 v9.4s, v7.8h, v2.8h
-	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
-	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
-	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
-	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
-	WORD $0x4e618509 // add v9.8h, v8.8h, v1.8h
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
+	WORD $0x3dc000c5 // ldr q5, [x6]
+	WORD $0x4e60b8a6 // abs v6.8h, v5.8h
+	WORD $0x2e61c0c7 // umull v7.4s, v6.4h, v1.4h
+	WORD $0x6e61c0c8 // umull2 v8.4s, v6.8h, v1.8h
+	WORD $0x4e4858e7 // uzp2 v7.8h, v7.8h, v8.8h
+	WORD $0x4e649ce8 // mul v8.8h, v7.8h, v4.8h
+	WORD $0x6e6884c6 // sub v6.8h, v6.8h, v8.8h
+	WORD $0x6e643cc6 // cmhs v6.8h, v6.8h, v4.8h
+	WORD $0x6e6684e6 // sub v6.8h, v7.8h, v6.8h
+	WORD $0x6e60b8c7 // neg v7.8h, v6.8h
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	WORD $0xf100807f // cmp x3, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4e60b8ca // abs v10.8h, v6.8h
 	WORD $0x4e60b8eb // abs v11.8h, v7.8h
 	WORD $0x4e60b90c // abs v12.8h, v8.8h
 	WORD $0x4e60b92d // abs v13.8h, v9.8h
-	WORD $0x4e60b94e // abs v14.8h, v10.8h
-	WORD $0x2e62c16f // umull v15.4s, v11.4h, v2.4h
-	WORD $0x2e62c190 // umull v16.4s, v12.4h, v2.4h
-	WORD $0x2e62c1b1 // umull v17.4s, v13.4h, v2.4h
-	WORD $0x2e62c1d2 // umull v18.4s, v14.4h, v2.4h
-	WORD $0x6e62c173 // umull2 v19.4s, v11.8h, v2.8h
-	WORD $0x6e62c194 // umull2 v20.4s, v12.8h, v2.8h
-	WORD $0x6e62c1b5 // umull2 v21.4s, v13.8h, v2.8h
-	WORD $0x6e62c1d6 // umull2 v22.4s, v14.8h, v2.8h
+	WORD $0x2e61c14e // umull v14.4s, v10.4h, v1.4h
+	WORD $0x2e61c16f // umull v15.4s, v11.4h, v1.4h
+	WORD $0x2e61c190 // umull v16.4s, v12.4h, v1.4h
+	WORD $0x2e61c1b1 // umull v17.4s, v13.4h, v1.4h
+	WORD $0x6e61c152 // umull2 v18.4s, v10.8h, v1.8h
+	WORD $0x6e61c173 // umull2 v19.4s, v11.8h, v1.8h
+	WORD $0x6e61c194 // umull2 v20.4s, v12.8h, v1.8h
+	WORD $0x6e61c1b5 // umull2 v21.4s, v13.8h, v1.8h
+	WORD $0x4e5259ce // uzp2 v14.8h, v14.8h, v18.8h
 	WORD $0x4e5359ef // uzp2 v15.8h, v15.8h, v19.8h
 	WORD $0x4e545a10 // uzp2 v16.8h, v16.8h, v20.8h
 	WORD $0x4e555a31 // uzp2 v17.8h, v17.8h, v21.8h
-	WORD $0x4e565a52 // uzp2 v18.8h, v18.8h, v22.8h
-	WORD $0x4e659df3 // mul v19.8h, v15.8h, v5.8h
-	WORD $0x4e659e14 // mul v20.8h, v16.8h, v5.8h
-	WORD $0x4e659e35 // mul v21.8h, v17.8h, v5.8h
-	WORD $0x4e659e56 // mul v22.8h, v18.8h, v5.8h
+	WORD $0x4e649dd2 // mul v18.8h, v14.8h, v4.8h
+	WORD $0x4e649df3 // mul v19.8h, v15.8h, v4.8h
+	WORD $0x4e649e14 // mul v20.8h, v16.8h, v4.8h
+	WORD $0x4e649e35 // mul v21.8h, v17.8h, v4.8h
+	WORD $0x6e72854a // sub v10.8h, v10.8h, v18.8h
 	WORD $0x6e73856b // sub v11.8h, v11.8h, v19.8h
 	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
 	WORD $0x6e7585ad // sub v13.8h, v13.8h, v21.8h
-	WORD $0x6e7685ce // sub v14.8h, v14.8h, v22.8h
-	WORD $0x6e653d6b // cmhs v11.8h, v11.8h, v5.8h
-	WORD $0x6e653d8c // cmhs v12.8h, v12.8h, v5.8h
-	WORD $0x6e653dad // cmhs v13.8h, v13.8h, v5.8h
-	WORD $0x6e653dce // cmhs v14.8h, v14.8h, v5.8h
-	WORD $0x4e6185f3 // add v19.8h, v15.8h, v1.8h
-	WORD $0x4e618614 // add v20.8h, v16.8h, v1.8h
-	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
-	WORD $0x4e618656 // add v22.8h, v18.8h, v1.8h
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6e643d4a // cmhs v10.8h, v10.8h, v4.8h
+	WORD $0x6e643d6b // cmhs v11.8h, v11.8h, v4.8h
+	WORD $0x6e643d8c // cmhs v12.8h, v12.8h, v4.8h
+	WORD $0x6e643dad // cmhs v13.8h, v13.8h, v4.8h
+	WORD $0x6e6a85ca // sub v10.8h, v14.8h, v10.8h
+	WORD $0x6e6b85eb // sub v11.8h, v15.8h, v11.8h
+	WORD $0x6e6c860c // sub v12.8h, v16.8h, v12.8h
+	WORD $0x6e6d862d // sub v13.8h, v17.8h, v13.8h
+	WORD $0x6e60b94e // neg v14.8h, v10.8h
 	WORD $0x6e60b96f // neg v15.8h, v11.8h
 	WORD $0x6e60b990 // neg v16.8h, v12.8h
 	WORD $0x6e60b9b1 // neg v17.8h, v13.8h
-	WORD $0x6e60b9d2 // neg v18.8h, v14.8h
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
+	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
 	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
 	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
 	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
-	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
+	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -4157,23 +4178,22 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
-	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
-	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
-	WORD $0x4e659d2a // mul v10.8h, v9.8h, v5.8h
-	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
-	WORD $0x6e653d08 // cmhs v8.8h, v8.8h, v5.8h
-	WORD $0x4e61852a // add v10.8h, v9.8h, v1.8h
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e60b909 // neg v9.8h, v8.8h
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
+	WORD $0x2e61c0e8 // umull v8.4s, v7.4h, v1.4h
+	WORD $0x6e61c0e9 // umull2 v9.4s, v7.8h, v1.8h
+	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
+	WORD $0x4e649d09 // mul v9.8h, v8.8h, v4.8h
+	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
+	WORD $0x6e643ce7 // cmhs v7.8h, v7.8h, v4.8h
+	WORD $0x6e678507 // sub v7.8h, v8.8h, v7.8h
+	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
+	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4182,9 +4202,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a6 // str q6, [x5]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x3d8000a5 // str q5, [x5]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -4192,23 +4212,22 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer8
-	WORD $0xfd400026 // ldr d6, [x1]
-	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
-	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
-	WORD $0x6e62c0e9 // umull2 v9.4s, v7.8h, v2.8h
-	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
-	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
-	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
-	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
-	WORD $0x4e618509 // add v9.8h, v8.8h, v1.8h
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xfd000006 // str d6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x4e60b8a6 // abs v6.8h, v5.8h
+	WORD $0x2e61c0c7 // umull v7.4s, v6.4h, v1.4h
+	WORD $0x6e61c0c8 // umull2 v8.4s, v6.8h, v1.8h
+	WORD $0x4e4858e7 // uzp2 v7.8h, v7.8h, v8.8h
+	WORD $0x4e649ce8 // mul v8.8h, v7.8h, v4.8h
+	WORD $0x6e6884c6 // sub v6.8h, v6.8h, v8.8h
+	WORD $0x6e643cc6 // cmhs v6.8h, v6.8h, v4.8h
+	WORD $0x6e6684e6 // sub v6.8h, v7.8h, v6.8h
+	WORD $0x6e60b8c7 // neg v7.8h, v6.8h
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -4218,23 +4237,22 @@ short1:
 fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer9
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
-	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
-	WORD $0x6e62c0e9 // umull2 v9.4s, v7.8h, v2.8h
-	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
-	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
-	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
-	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
-	WORD $0x4e618509 // add v9.8h, v8.8h, v1.8h
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x4e60b8a6 // abs v6.8h, v5.8h
+	WORD $0x2e61c0c7 // umull v7.4s, v6.4h, v1.4h
+	WORD $0x6e61c0c8 // umull2 v8.4s, v6.8h, v1.8h
+	WORD $0x4e4858e7 // uzp2 v7.8h, v7.8h, v8.8h
+	WORD $0x4e649ce8 // mul v8.8h, v7.8h, v4.8h
+	WORD $0x6e6884c6 // sub v6.8h, v6.8h, v8.8h
+	WORD $0x6e643cc6 // cmhs v6.8h, v6.8h, v4.8h
+	WORD $0x6e6684e6 // sub v6.8h, v7.8h, v6.8h
+	WORD $0x6e60b8c7 // neg v7.8h, v6.8h
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -4244,22 +4262,21 @@ fewer8:
 fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer10
-	WORD $0x7d400026 // ldr h6, [x1]
-	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
-	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
-	WORD $0x6e62c0e2 // umull2 v2.4s, v7.8h, v2.8h
-	WORD $0x4e425902 // uzp2 v2.8h, v8.8h, v2.8h
-	WORD $0x4e659c48 // mul v8.8h, v2.8h, v5.8h
-	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
-	WORD $0x6e653ce5 // cmhs v5.8h, v7.8h, v5.8h
-	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6e60b8a1 // neg v1.8h, v5.8h
-	WORD $0x6e231cc2 // eor v2.16b, v6.16b, v3.16b
+	WORD $0x7d400025 // ldr h5, [x1]
+	WORD $0x4e60b8a6 // abs v6.8h, v5.8h
+	WORD $0x2e61c0c7 // umull v7.4s, v6.4h, v1.4h
+	WORD $0x6e61c0c1 // umull2 v1.4s, v6.8h, v1.8h
+	WORD $0x4e4158e1 // uzp2 v1.8h, v7.8h, v1.8h
+	WORD $0x4e649c27 // mul v7.8h, v1.8h, v4.8h
+	WORD $0x6e6784c6 // sub v6.8h, v6.8h, v7.8h
+	WORD $0x6e643cc4 // cmhs v4.8h, v6.8h, v4.8h
+	WORD $0x6e648421 // sub v1.8h, v1.8h, v4.8h
+	WORD $0x6e60b824 // neg v4.8h, v1.8h
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
 	WORD $0x4e623400 // cmgt v0.8h, v0.8h, v2.8h
-	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
 	WORD $0x7d000000 // str h0, [x0]
-	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -4276,30 +4293,33 @@ row_end2:
 
 TEXT ·DivScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x100000001, $0x100000001, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	WORD $0x4ea0b862 // abs v2.4s, v3.4s
+	WORD $0x4e040c61 // dup v1.4s, w3
+	WORD $0x6ea08c22 // cmeq v2.4s, v1.4s, v0.4s
+	VMOVQ $0x100000001, $0x100000001, V3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4ea0b841 // abs v1.4s, v2.4s
+	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
+	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
 	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
 	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	WORD $0x2f20a463 // uxtl v3.2d, v3.2s
-	WORD $0x6e61d863 // ucvtf v3.2d, v3.2d
-	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e040c63 // dup v3.4s, w3
-	WORD $0x6ea08c64 // cmeq v4.4s, v3.4s, v0.4s
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4ea0b865 // abs v5.4s, v3.4s
+	WORD $0x4e040c62 // dup v2.4s, w3
+	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
+	VMOVQ $0x100000001, $0x100000001, V4
+	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	WORD $0x4ea0b844 // abs v4.4s, v2.4s
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4308,95 +4328,90 @@ TEXT ·DivScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
 	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
-	WORD $0x3dc000c6 // ldr q6, [x6]
-	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
-	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
-	WORD $0x6ea2c0e9 // umull2 v9.2d, v7.4s, v2.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4ea59d09 // mul v9.4s, v8.4s, v5.4s
-	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
-	WORD $0x6ea53ce7 // cmhs v7.4s, v7.4s, v5.4s
-	WORD $0x4ea18509 // add v9.4s, v8.4s, v1.4s
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
+	WORD $0x3dc000c5 // ldr q5, [x6]
+	WORD $0x4ea0b8a6 // abs v6.4s, v5.4s
+	WORD $0x2ea1c0c7 // umull v7.2d, v6.2s, v1.2s
+	WORD $0x6ea1c0c8 // umull2 v8.2d, v6.4s, v1.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4ea49ce8 // mul v8.4s, v7.4s, v4.4s
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	WORD $0x6ea43cc6 // cmhs v6.4s, v6.4s, v4.4s
+	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
+	WORD $0x6ea0b8c7 // neg v7.4s, v6.4s
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4ea0b8ca // abs v10.4s, v6.4s
 	WORD $0x4ea0b8eb // abs v11.4s, v7.4s
 	WORD $0x4ea0b90c // abs v12.4s, v8.4s
 	WORD $0x4ea0b92d // abs v13.4s, v9.4s
-	WORD $0x4ea0b94e // abs v14.4s, v10.4s
-	WORD $0x2ea2c16f // umull v15.2d, v11.2s, v2.2s
-	WORD $0x2ea2c190 // umull v16.2d, v12.2s, v2.2s
-	WORD $0x2ea2c1b1 // umull v17.2d, v13.2s, v2.2s
-	WORD $0x2ea2c1d2 // umull v18.2d, v14.2s, v2.2s
-	WORD $0x6ea2c173 // umull2 v19.2d, v11.4s, v2.4s
-	WORD $0x6ea2c194 // umull2 v20.2d, v12.4s, v2.4s
-	WORD $0x6ea2c1b5 // umull2 v21.2d, v13.4s, v2.4s
-	WORD $0x6ea2c1d6 // umull2 v22.2d, v14.4s, v2.4s
+	WORD $0x2ea1c14e // umull v14.2d, v10.2s, v1.2s
+	WORD $0x2ea1c16f // umull v15.2d, v11.2s, v1.2s
+	WORD $0x2ea1c190 // umull v16.2d, v12.2s, v1.2s
+	WORD $0x2ea1c1b1 // umull v17.2d, v13.2s, v1.2s
+	WORD $0x6ea1c152 // umull2 v18.2d, v10.4s, v1.4s
+	WORD $0x6ea1c173 // umull2 v19.2d, v11.4s, v1.4s
+	WORD $0x6ea1c194 // umull2 v20.2d, v12.4s, v1.4s
+	WORD $0x6ea1c1b5 // umull2 v21.2d, v13.4s, v1.4s
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
 	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
 	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
 	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	WORD $0x4ea59df3 // mul v19.4s, v15.4s, v5.4s
-	WORD $0x4ea59e14 // mul v20.4s, v16.4s, v5.4s
-	WORD $0x4ea59e35 // mul v21.4s, v17.4s, v5.4s
-	WORD $0x4ea59e56 // mul v22.4s, v18.4s, v5.4s
+	WORD $0x4ea49dd2 // mul v18.4s, v14.4s, v4.4s
+	WORD $0x4ea49df3 // mul v19.4s, v15.4s, v4.4s
+	WORD $0x4ea49e14 // mul v20.4s, v16.4s, v4.4s
+	WORD $0x4ea49e35 // mul v21.4s, v17.4s, v4.4s
+	WORD $0x6eb2854a // sub v10.4s, v10.4s, v18.4s
 	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
 	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
 	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	WORD $0x6ea53d6b // cmhs v11.4s, v11.4s, v5.4s
-	WORD $0x6ea53d8c // cmhs v12.4s, v12.4s, v5.4s
-	WORD $0x6ea53dad // cmhs v13.4s, v13.4s, v5.4s
-	WORD $0x6ea53dce // cmhs v14.4s, v14.4s, v5.4s
-	WORD $0x4ea185f3 // add v19.4s, v15.4s, v1.4s
-	WORD $0x4ea18614 // add v20.4s, v16.4s, v1.4s
-	WORD $0x4ea18635 // add v21.4s, v17.4s, v1.4s
-	WORD $0x4ea18656 // add v22.4s, v18.4s, v1.4s
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6ea43d4a // cmhs v10.4s, v10.4s, v4.4s
+	WORD $0x6ea43d6b // cmhs v11.4s, v11.4s, v4.4s
+	WORD $0x6ea43d8c // cmhs v12.4s, v12.4s, v4.4s
+	WORD $0x6ea43dad // cmhs v13.4s, v13.4s, v4.4s
+	WORD $0x6eaa85ca // sub v10.4s, v14.4s, v10.4s
+	WORD $0x6eab85eb // sub v11.4s, v15.4s, v11.4s
+	WORD $0x6eac860c // sub v12.4s, v16.4s, v12.4s
+	WORD $0x6ead862d // sub v13.4s, v17.4s, v13.4s
+	WORD $0x6ea0b94e // neg v14.4s, v10.4s
 	WORD $0x6ea0b96f // neg v15.4s, v11.4s
 	WORD $0x6ea0b990 // neg v16.4s, v12.4s
 	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
-	WORD $0x6ea0b9d2 // neg v18.4s, v14.4s
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
+	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
 	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
 	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
 	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
-	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
+	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -4409,23 +4424,22 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
-	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
-	WORD $0x6ea2c10a // umull2 v10.2d, v8.4s, v2.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea59d2a // mul v10.4s, v9.4s, v5.4s
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	WORD $0x6ea53d08 // cmhs v8.4s, v8.4s, v5.4s
-	WORD $0x4ea1852a // add v10.4s, v9.4s, v1.4s
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6ea0b909 // neg v9.4s, v8.4s
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
+	WORD $0x2ea1c0e8 // umull v8.2d, v7.2s, v1.2s
+	WORD $0x6ea1c0e9 // umull2 v9.2d, v7.4s, v1.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4ea49d09 // mul v9.4s, v8.4s, v4.4s
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	WORD $0x6ea43ce7 // cmhs v7.4s, v7.4s, v4.4s
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
+	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
+	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4434,9 +4448,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a6 // str q6, [x5]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x3d8000a5 // str q5, [x5]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -4444,23 +4458,22 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0xfd400026 // ldr d6, [x1]
-	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
-	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
-	WORD $0x6ea2c0e9 // umull2 v9.2d, v7.4s, v2.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4ea59d09 // mul v9.4s, v8.4s, v5.4s
-	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
-	WORD $0x6ea53ce7 // cmhs v7.4s, v7.4s, v5.4s
-	WORD $0x4ea18509 // add v9.4s, v8.4s, v1.4s
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xfd000006 // str d6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x4ea0b8a6 // abs v6.4s, v5.4s
+	WORD $0x2ea1c0c7 // umull v7.2d, v6.2s, v1.2s
+	WORD $0x6ea1c0c8 // umull2 v8.2d, v6.4s, v1.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4ea49ce8 // mul v8.4s, v7.4s, v4.4s
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	WORD $0x6ea43cc6 // cmhs v6.4s, v6.4s, v4.4s
+	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
+	WORD $0x6ea0b8c7 // neg v7.4s, v6.4s
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -4470,22 +4483,21 @@ short1:
 fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer9
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
-	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
-	WORD $0x6ea2c0e2 // umull2 v2.2d, v7.4s, v2.4s
-	WORD $0x4e825902 // uzp2 v2.4s, v8.4s, v2.4s
-	WORD $0x4ea59c48 // mul v8.4s, v2.4s, v5.4s
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x6ea53ce5 // cmhs v5.4s, v7.4s, v5.4s
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ea0b8a1 // neg v1.4s, v5.4s
-	WORD $0x6e231cc2 // eor v2.16b, v6.16b, v3.16b
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x4ea0b8a6 // abs v6.4s, v5.4s
+	WORD $0x2ea1c0c7 // umull v7.2d, v6.2s, v1.2s
+	WORD $0x6ea1c0c1 // umull2 v1.2d, v6.4s, v1.4s
+	WORD $0x4e8158e1 // uzp2 v1.4s, v7.4s, v1.4s
+	WORD $0x4ea49c27 // mul v7.4s, v1.4s, v4.4s
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x6ea43cc4 // cmhs v4.4s, v6.4s, v4.4s
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	WORD $0x6ea0b824 // neg v4.4s, v1.4s
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
 	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -4501,33 +4513,36 @@ row_end2:
 	RET
 
 TEXT ·DivScalarUint8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c60 // dup v0.16b, w3
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x2f08a420 // uxtl v0.8h, v1.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e010400 // dup v0.16b, v0.b[0]
+	MOVD scalars_Lo+40(FP), R3
 	WORD $0x4e010c61 // dup v1.16b, w3
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6e228c22 // cmeq v2.16b, v1.16b, v2.16b
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x2f08a441 // uxtl v1.8h, v2.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e010421 // dup v1.16b, v1.b[0]
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e010c62 // dup v2.16b, w3
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	WORD $0x6e238c43 // cmeq v3.16b, v2.16b, v3.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4536,70 +4551,65 @@ TEXT ·DivScalarUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0400a5 // add x5, x5, x4
 	WORD $0x8b0400c6 // add x6, x6, x4
-	WORD $0x3dc000c4 // ldr q4, [x6]
-	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
-	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e229ca6 // mul v6.16b, v5.16b, v2.16b
-	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
-	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x2e20c064 // umull v4.8h, v3.8b, v0.8b
+	WORD $0x6e20c065 // umull2 v5.8h, v3.16b, v0.16b
+	WORD $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
+	WORD $0x4e219c85 // mul v5.16b, v4.16b, v1.16b
+	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
+	WORD $0x6e213c63 // cmhs v3.16b, v3.16b, v1.16b
+	WORD $0x6e238483 // sub v3.16b, v4.16b, v3.16b
 	WORD $0xf101007f // cmp x3, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x2e21c0a9 // umull v9.8h, v5.8b, v1.8b
-	WORD $0x2e21c0ca // umull v10.8h, v6.8b, v1.8b
-	WORD $0x2e21c0eb // umull v11.8h, v7.8b, v1.8b
-	WORD $0x2e21c10c // umull v12.8h, v8.8b, v1.8b
-	WORD $0x6e21c0ad // umull2 v13.8h, v5.16b, v1.16b
-	WORD $0x6e21c0ce // umull2 v14.8h, v6.16b, v1.16b
-	WORD $0x6e21c0ef // umull2 v15.8h, v7.16b, v1.16b
-	WORD $0x6e21c110 // umull2 v16.8h, v8.16b, v1.16b
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x2e20c088 // umull v8.8h, v4.8b, v0.8b
+	WORD $0x2e20c0a9 // umull v9.8h, v5.8b, v0.8b
+	WORD $0x2e20c0ca // umull v10.8h, v6.8b, v0.8b
+	WORD $0x2e20c0eb // umull v11.8h, v7.8b, v0.8b
+	WORD $0x6e20c08c // umull2 v12.8h, v4.16b, v0.16b
+	WORD $0x6e20c0ad // umull2 v13.8h, v5.16b, v0.16b
+	WORD $0x6e20c0ce // umull2 v14.8h, v6.16b, v0.16b
+	WORD $0x6e20c0ef // umull2 v15.8h, v7.16b, v0.16b
+	WORD $0x4e0c5908 // uzp2 v8.16b, v8.16b, v12.16b
 	WORD $0x4e0d5929 // uzp2 v9.16b, v9.16b, v13.16b
 	WORD $0x4e0e594a // uzp2 v10.16b, v10.16b, v14.16b
 	WORD $0x4e0f596b // uzp2 v11.16b, v11.16b, v15.16b
-	WORD $0x4e10598c // uzp2 v12.16b, v12.16b, v16.16b
-	WORD $0x4e229d2d // mul v13.16b, v9.16b, v2.16b
-	WORD $0x4e229d4e // mul v14.16b, v10.16b, v2.16b
-	WORD $0x4e229d6f // mul v15.16b, v11.16b, v2.16b
-	WORD $0x4e229d90 // mul v16.16b, v12.16b, v2.16b
+	WORD $0x4e219d0c // mul v12.16b, v8.16b, v1.16b
+	WORD $0x4e219d2d // mul v13.16b, v9.16b, v1.16b
+	WORD $0x4e219d4e // mul v14.16b, v10.16b, v1.16b
+	WORD $0x4e219d6f // mul v15.16b, v11.16b, v1.16b
+	WORD $0x6e2c8484 // sub v4.16b, v4.16b, v12.16b
 	WORD $0x6e2d84a5 // sub v5.16b, v5.16b, v13.16b
 	WORD $0x6e2e84c6 // sub v6.16b, v6.16b, v14.16b
 	WORD $0x6e2f84e7 // sub v7.16b, v7.16b, v15.16b
-	WORD $0x6e308508 // sub v8.16b, v8.16b, v16.16b
-	WORD $0x6e223ca5 // cmhs v5.16b, v5.16b, v2.16b
-	WORD $0x6e223cc6 // cmhs v6.16b, v6.16b, v2.16b
-	WORD $0x6e223ce7 // cmhs v7.16b, v7.16b, v2.16b
-	WORD $0x6e223d08 // cmhs v8.16b, v8.16b, v2.16b
-	WORD $0x4e20852d // add v13.16b, v9.16b, v0.16b
-	WORD $0x4e20854e // add v14.16b, v10.16b, v0.16b
-	WORD $0x4e20856f // add v15.16b, v11.16b, v0.16b
-	WORD $0x4e208590 // add v16.16b, v12.16b, v0.16b
-	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x6e213c84 // cmhs v4.16b, v4.16b, v1.16b
+	WORD $0x6e213ca5 // cmhs v5.16b, v5.16b, v1.16b
+	WORD $0x6e213cc6 // cmhs v6.16b, v6.16b, v1.16b
+	WORD $0x6e213ce7 // cmhs v7.16b, v7.16b, v1.16b
+	WORD $0x6e248504 // sub v4.16b, v8.16b, v4.16b
+	WORD $0x6e258525 // sub v5.16b, v9.16b, v5.16b
+	WORD $0x6e268546 // sub v6.16b, v10.16b, v6.16b
+	WORD $0x6e278567 // sub v7.16b, v11.16b, v7.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -4612,18 +4622,17 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
-	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
-	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e229cc7 // mul v7.16b, v6.16b, v2.16b
-	WORD $0x6e2784a5 // sub v5.16b, v5.16b, v7.16b
-	WORD $0x6e223ca5 // cmhs v5.16b, v5.16b, v2.16b
-	WORD $0x4e2084c7 // add v7.16b, v6.16b, v0.16b
-	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
+	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
+	WORD $0x4e219ca6 // mul v6.16b, v5.16b, v1.16b
+	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
+	WORD $0x6e213c84 // cmhs v4.16b, v4.16b, v1.16b
+	WORD $0x6e2484a4 // sub v4.16b, v5.16b, v4.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4632,9 +4641,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a4 // str q4, [x5]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -4642,18 +4651,17 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT fewer8
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
-	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e229ca6 // mul v6.16b, v5.16b, v2.16b
-	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
-	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2e20c064 // umull v4.8h, v3.8b, v0.8b
+	WORD $0x6e20c065 // umull2 v5.8h, v3.16b, v0.16b
+	WORD $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
+	WORD $0x4e219c85 // mul v5.16b, v4.16b, v1.16b
+	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
+	WORD $0x6e213c63 // cmhs v3.16b, v3.16b, v1.16b
+	WORD $0x6e238483 // sub v3.16b, v4.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -4663,18 +4671,17 @@ short1:
 fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer9
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
-	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e229ca6 // mul v6.16b, v5.16b, v2.16b
-	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
-	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2e20c064 // umull v4.8h, v3.8b, v0.8b
+	WORD $0x6e20c065 // umull2 v5.8h, v3.16b, v0.16b
+	WORD $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
+	WORD $0x4e219c85 // mul v5.16b, v4.16b, v1.16b
+	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
+	WORD $0x6e213c63 // cmhs v3.16b, v3.16b, v1.16b
+	WORD $0x6e238483 // sub v3.16b, v4.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -4684,18 +4691,17 @@ fewer8:
 fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer10
-	WORD $0x7d400024 // ldr h4, [x1]
-	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
-	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e229ca6 // mul v6.16b, v5.16b, v2.16b
-	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
-	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x7d000004 // str h4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x7d400023 // ldr h3, [x1]
+	WORD $0x2e20c064 // umull v4.8h, v3.8b, v0.8b
+	WORD $0x6e20c065 // umull2 v5.8h, v3.16b, v0.16b
+	WORD $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
+	WORD $0x4e219c85 // mul v5.16b, v4.16b, v1.16b
+	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
+	WORD $0x6e213c63 // cmhs v3.16b, v3.16b, v1.16b
+	WORD $0x6e238483 // sub v3.16b, v4.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0x92401c84 // and x4, x4, #0xff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91000800 // add x0, x0, #0x2
@@ -4705,17 +4711,16 @@ fewer9:
 fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer11
-	WORD $0x3d400024 // ldr b4, [x1]
-	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
-	WORD $0x6e21c081 // umull2 v1.8h, v4.16b, v1.16b
-	WORD $0x4e0158a1 // uzp2 v1.16b, v5.16b, v1.16b
-	WORD $0x4e229c25 // mul v5.16b, v1.16b, v2.16b
-	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
-	WORD $0x6e223c82 // cmhs v2.16b, v4.16b, v2.16b
-	WORD $0x4e208420 // add v0.16b, v1.16b, v0.16b
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x3d000002 // str b2, [x0]
-	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x3d400023 // ldr b3, [x1]
+	WORD $0x2e20c064 // umull v4.8h, v3.8b, v0.8b
+	WORD $0x6e20c060 // umull2 v0.8h, v3.16b, v0.16b
+	WORD $0x4e005880 // uzp2 v0.16b, v4.16b, v0.16b
+	WORD $0x4e219c04 // mul v4.16b, v0.16b, v1.16b
+	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
+	WORD $0x6e213c61 // cmhs v1.16b, v3.16b, v1.16b
+	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+	WORD $0x0f0c8440 // shrn v0.8b, v2.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -4731,30 +4736,33 @@ row_end2:
 	RET
 
 TEXT ·DivScalarUint16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x1000100010001, $0x1000100010001, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c60 // dup v0.8h, w3
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
+	VMOVQ $0x1000100010001, $0x1000100010001, V2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x2f10a420 // uxtl v0.4s, v1.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x4e020400 // dup v0.8h, v0.h[0]
+	MOVD scalars_Lo+40(FP), R3
 	WORD $0x4e020c61 // dup v1.8h, w3
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6e628c22 // cmeq v2.8h, v1.8h, v2.8h
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x2f10a441 // uxtl v1.4s, v2.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x4e020421 // dup v1.8h, v1.h[0]
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e020c62 // dup v2.8h, w3
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	WORD $0x6e638c43 // cmeq v3.8h, v2.8h, v3.8h
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	VMOVQ $0x1000100010001, $0x1000100010001, V3
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4763,70 +4771,65 @@ TEXT ·DivScalarUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
 	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
-	WORD $0x3dc000c4 // ldr q4, [x6]
-	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
-	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
-	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x4e629ca6 // mul v6.8h, v5.8h, v2.8h
-	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
-	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
-	WORD $0x4e6084a6 // add v6.8h, v5.8h, v0.8h
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x2e60c064 // umull v4.4s, v3.4h, v0.4h
+	WORD $0x6e60c065 // umull2 v5.4s, v3.8h, v0.8h
+	WORD $0x4e455884 // uzp2 v4.8h, v4.8h, v5.8h
+	WORD $0x4e619c85 // mul v5.8h, v4.8h, v1.8h
+	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
+	WORD $0x6e613c63 // cmhs v3.8h, v3.8h, v1.8h
+	WORD $0x6e638483 // sub v3.8h, v4.8h, v3.8h
 	WORD $0xf100807f // cmp x3, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x2e61c0a9 // umull v9.4s, v5.4h, v1.4h
-	WORD $0x2e61c0ca // umull v10.4s, v6.4h, v1.4h
-	WORD $0x2e61c0eb // umull v11.4s, v7.4h, v1.4h
-	WORD $0x2e61c10c // umull v12.4s, v8.4h, v1.4h
-	WORD $0x6e61c0ad // umull2 v13.4s, v5.8h, v1.8h
-	WORD $0x6e61c0ce // umull2 v14.4s, v6.8h, v1.8h
-	WORD $0x6e61c0ef // umull2 v15.4s, v7.8h, v1.8h
-	WORD $0x6e61c110 // umull2 v16.4s, v8.8h, v1.8h
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x2e60c088 // umull v8.4s, v4.4h, v0.4h
+	WORD $0x2e60c0a9 // umull v9.4s, v5.4h, v0.4h
+	WORD $0x2e60c0ca // umull v10.4s, v6.4h, v0.4h
+	WORD $0x2e60c0eb // umull v11.4s, v7.4h, v0.4h
+	WORD $0x6e60c08c // umull2 v12.4s, v4.8h, v0.8h
+	WORD $0x6e60c0ad // umull2 v13.4s, v5.8h, v0.8h
+	WORD $0x6e60c0ce // umull2 v14.4s, v6.8h, v0.8h
+	WORD $0x6e60c0ef // umull2 v15.4s, v7.8h, v0.8h
+	WORD $0x4e4c5908 // uzp2 v8.8h, v8.8h, v12.8h
 	WORD $0x4e4d5929 // uzp2 v9.8h, v9.8h, v13.8h
 	WORD $0x4e4e594a // uzp2 v10.8h, v10.8h, v14.8h
 	WORD $0x4e4f596b // uzp2 v11.8h, v11.8h, v15.8h
-	WORD $0x4e50598c // uzp2 v12.8h, v12.8h, v16.8h
-	WORD $0x4e629d2d // mul v13.8h, v9.8h, v2.8h
-	WORD $0x4e629d4e // mul v14.8h, v10.8h, v2.8h
-	WORD $0x4e629d6f // mul v15.8h, v11.8h, v2.8h
-	WORD $0x4e629d90 // mul v16.8h, v12.8h, v2.8h
+	WORD $0x4e619d0c // mul v12.8h, v8.8h, v1.8h
+	WORD $0x4e619d2d // mul v13.8h, v9.8h, v1.8h
+	WORD $0x4e619d4e // mul v14.8h, v10.8h, v1.8h
+	WORD $0x4e619d6f // mul v15.8h, v11.8h, v1.8h
+	WORD $0x6e6c8484 // sub v4.8h, v4.8h, v12.8h
 	WORD $0x6e6d84a5 // sub v5.8h, v5.8h, v13.8h
 	WORD $0x6e6e84c6 // sub v6.8h, v6.8h, v14.8h
 	WORD $0x6e6f84e7 // sub v7.8h, v7.8h, v15.8h
-	WORD $0x6e708508 // sub v8.8h, v8.8h, v16.8h
-	WORD $0x6e623ca5 // cmhs v5.8h, v5.8h, v2.8h
-	WORD $0x6e623cc6 // cmhs v6.8h, v6.8h, v2.8h
-	WORD $0x6e623ce7 // cmhs v7.8h, v7.8h, v2.8h
-	WORD $0x6e623d08 // cmhs v8.8h, v8.8h, v2.8h
-	WORD $0x4e60852d // add v13.8h, v9.8h, v0.8h
-	WORD $0x4e60854e // add v14.8h, v10.8h, v0.8h
-	WORD $0x4e60856f // add v15.8h, v11.8h, v0.8h
-	WORD $0x4e608590 // add v16.8h, v12.8h, v0.8h
-	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x6e613c84 // cmhs v4.8h, v4.8h, v1.8h
+	WORD $0x6e613ca5 // cmhs v5.8h, v5.8h, v1.8h
+	WORD $0x6e613cc6 // cmhs v6.8h, v6.8h, v1.8h
+	WORD $0x6e613ce7 // cmhs v7.8h, v7.8h, v1.8h
+	WORD $0x6e648504 // sub v4.8h, v8.8h, v4.8h
+	WORD $0x6e658525 // sub v5.8h, v9.8h, v5.8h
+	WORD $0x6e668546 // sub v6.8h, v10.8h, v6.8h
+	WORD $0x6e678567 // sub v7.8h, v11.8h, v7.8h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -4839,18 +4842,17 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
-	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
-	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
-	WORD $0x4e629cc7 // mul v7.8h, v6.8h, v2.8h
-	WORD $0x6e6784a5 // sub v5.8h, v5.8h, v7.8h
-	WORD $0x6e623ca5 // cmhs v5.8h, v5.8h, v2.8h
-	WORD $0x4e6084c7 // add v7.8h, v6.8h, v0.8h
-	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
+	WORD $0x6e60c086 // umull2 v6.4s, v4.8h, v0.8h
+	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
+	WORD $0x4e619ca6 // mul v6.8h, v5.8h, v1.8h
+	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
+	WORD $0x6e613c84 // cmhs v4.8h, v4.8h, v1.8h
+	WORD $0x6e6484a4 // sub v4.8h, v5.8h, v4.8h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4859,9 +4861,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a4 // str q4, [x5]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -4869,18 +4871,17 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer8
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
-	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
-	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x4e629ca6 // mul v6.8h, v5.8h, v2.8h
-	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
-	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
-	WORD $0x4e6084a6 // add v6.8h, v5.8h, v0.8h
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2e60c064 // umull v4.4s, v3.4h, v0.4h
+	WORD $0x6e60c065 // umull2 v5.4s, v3.8h, v0.8h
+	WORD $0x4e455884 // uzp2 v4.8h, v4.8h, v5.8h
+	WORD $0x4e619c85 // mul v5.8h, v4.8h, v1.8h
+	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
+	WORD $0x6e613c63 // cmhs v3.8h, v3.8h, v1.8h
+	WORD $0x6e638483 // sub v3.8h, v4.8h, v3.8h
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -4890,18 +4891,17 @@ short1:
 fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer9
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
-	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
-	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x4e629ca6 // mul v6.8h, v5.8h, v2.8h
-	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
-	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
-	WORD $0x4e6084a6 // add v6.8h, v5.8h, v0.8h
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2e60c064 // umull v4.4s, v3.4h, v0.4h
+	WORD $0x6e60c065 // umull2 v5.4s, v3.8h, v0.8h
+	WORD $0x4e455884 // uzp2 v4.8h, v4.8h, v5.8h
+	WORD $0x4e619c85 // mul v5.8h, v4.8h, v1.8h
+	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
+	WORD $0x6e613c63 // cmhs v3.8h, v3.8h, v1.8h
+	WORD $0x6e638483 // sub v3.8h, v4.8h, v3.8h
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -4911,17 +4911,16 @@ fewer8:
 fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer10
-	WORD $0x7d400024 // ldr h4, [x1]
-	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
-	WORD $0x6e61c081 // umull2 v1.4s, v4.8h, v1.8h
-	WORD $0x4e4158a1 // uzp2 v1.8h, v5.8h, v1.8h
-	WORD $0x4e629c25 // mul v5.8h, v1.8h, v2.8h
-	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
-	WORD $0x6e623c82 // cmhs v2.8h, v4.8h, v2.8h
-	WORD $0x4e608420 // add v0.8h, v1.8h, v0.8h
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x7d400023 // ldr h3, [x1]
+	WORD $0x2e60c064 // umull v4.4s, v3.4h, v0.4h
+	WORD $0x6e60c060 // umull2 v0.4s, v3.8h, v0.8h
+	WORD $0x4e405880 // uzp2 v0.8h, v4.8h, v0.8h
+	WORD $0x4e619c04 // mul v4.8h, v0.8h, v1.8h
+	WORD $0x6e648463 // sub v3.8h, v3.8h, v4.8h
+	WORD $0x6e613c61 // cmhs v1.8h, v3.8h, v1.8h
+	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x0f0c8440 // shrn v0.8b, v2.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -4937,30 +4936,33 @@ row_end2:
 	RET
 
 TEXT ·DivScalarUint32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x100000001, $0x100000001, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c60 // dup v0.4s, w3
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	VMOVQ $0x100000001, $0x100000001, V2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x2f20a420 // uxtl v0.2d, v1.2s
+	WORD $0x6e61d800 // ucvtf v0.2d, v0.2d
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
+	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x0ea12800 // xtn v0.2s, v0.2d
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD scalars_Lo+40(FP), R3
 	WORD $0x4e040c61 // dup v1.4s, w3
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x2f20a441 // uxtl v1.2d, v2.2s
-	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
-	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
-	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	VMOVQ $0x100000001, $0x100000001, V3
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4969,70 +4971,65 @@ TEXT ·DivScalarUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
 	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
-	WORD $0x3dc000c4 // ldr q4, [x6]
-	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
-	WORD $0x6ea1c086 // umull2 v6.2d, v4.4s, v1.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4ea29ca6 // mul v6.4s, v5.4s, v2.4s
-	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea23c84 // cmhs v4.4s, v4.4s, v2.4s
-	WORD $0x4ea084a6 // add v6.4s, v5.4s, v0.4s
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x2ea0c064 // umull v4.2d, v3.2s, v0.2s
+	WORD $0x6ea0c065 // umull2 v5.2d, v3.4s, v0.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4ea19c85 // mul v5.4s, v4.4s, v1.4s
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x6ea13c63 // cmhs v3.4s, v3.4s, v1.4s
+	WORD $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x2ea1c0a9 // umull v9.2d, v5.2s, v1.2s
-	WORD $0x2ea1c0ca // umull v10.2d, v6.2s, v1.2s
-	WORD $0x2ea1c0eb // umull v11.2d, v7.2s, v1.2s
-	WORD $0x2ea1c10c // umull v12.2d, v8.2s, v1.2s
-	WORD $0x6ea1c0ad // umull2 v13.2d, v5.4s, v1.4s
-	WORD $0x6ea1c0ce // umull2 v14.2d, v6.4s, v1.4s
-	WORD $0x6ea1c0ef // umull2 v15.2d, v7.4s, v1.4s
-	WORD $0x6ea1c110 // umull2 v16.2d, v8.4s, v1.4s
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x2ea0c088 // umull v8.2d, v4.2s, v0.2s
+	WORD $0x2ea0c0a9 // umull v9.2d, v5.2s, v0.2s
+	WORD $0x2ea0c0ca // umull v10.2d, v6.2s, v0.2s
+	WORD $0x2ea0c0eb // umull v11.2d, v7.2s, v0.2s
+	WORD $0x6ea0c08c // umull2 v12.2d, v4.4s, v0.4s
+	WORD $0x6ea0c0ad // umull2 v13.2d, v5.4s, v0.4s
+	WORD $0x6ea0c0ce // umull2 v14.2d, v6.4s, v0.4s
+	WORD $0x6ea0c0ef // umull2 v15.2d, v7.4s, v0.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
 	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
 	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4ea29d2d // mul v13.4s, v9.4s, v2.4s
-	WORD $0x4ea29d4e // mul v14.4s, v10.4s, v2.4s
-	WORD $0x4ea29d6f // mul v15.4s, v11.4s, v2.4s
-	WORD $0x4ea29d90 // mul v16.4s, v12.4s, v2.4s
+	WORD $0x4ea19d0c // mul v12.4s, v8.4s, v1.4s
+	WORD $0x4ea19d2d // mul v13.4s, v9.4s, v1.4s
+	WORD $0x4ea19d4e // mul v14.4s, v10.4s, v1.4s
+	WORD $0x4ea19d6f // mul v15.4s, v11.4s, v1.4s
+	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
 	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
 	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
 	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
-	WORD $0x6ea23ca5 // cmhs v5.4s, v5.4s, v2.4s
-	WORD $0x6ea23cc6 // cmhs v6.4s, v6.4s, v2.4s
-	WORD $0x6ea23ce7 // cmhs v7.4s, v7.4s, v2.4s
-	WORD $0x6ea23d08 // cmhs v8.4s, v8.4s, v2.4s
-	WORD $0x4ea0852d // add v13.4s, v9.4s, v0.4s
-	WORD $0x4ea0854e // add v14.4s, v10.4s, v0.4s
-	WORD $0x4ea0856f // add v15.4s, v11.4s, v0.4s
-	WORD $0x4ea08590 // add v16.4s, v12.4s, v0.4s
-	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x6ea13c84 // cmhs v4.4s, v4.4s, v1.4s
+	WORD $0x6ea13ca5 // cmhs v5.4s, v5.4s, v1.4s
+	WORD $0x6ea13cc6 // cmhs v6.4s, v6.4s, v1.4s
+	WORD $0x6ea13ce7 // cmhs v7.4s, v7.4s, v1.4s
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58525 // sub v5.4s, v9.4s, v5.4s
+	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
+	WORD $0x6ea78567 // sub v7.4s, v11.4s, v7.4s
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -5045,18 +5042,17 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
-	WORD $0x6ea1c0a7 // umull2 v7.2d, v5.4s, v1.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea29cc7 // mul v7.4s, v6.4s, v2.4s
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
-	WORD $0x6ea23ca5 // cmhs v5.4s, v5.4s, v2.4s
-	WORD $0x4ea084c7 // add v7.4s, v6.4s, v0.4s
-	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x2ea0c085 // umull v5.2d, v4.2s, v0.2s
+	WORD $0x6ea0c086 // umull2 v6.2d, v4.4s, v0.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4ea19ca6 // mul v6.4s, v5.4s, v1.4s
+	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
+	WORD $0x6ea13c84 // cmhs v4.4s, v4.4s, v1.4s
+	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -5065,9 +5061,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a4 // str q4, [x5]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -5075,18 +5071,17 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
-	WORD $0x6ea1c086 // umull2 v6.2d, v4.4s, v1.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4ea29ca6 // mul v6.4s, v5.4s, v2.4s
-	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea23c84 // cmhs v4.4s, v4.4s, v2.4s
-	WORD $0x4ea084a6 // add v6.4s, v5.4s, v0.4s
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2ea0c064 // umull v4.2d, v3.2s, v0.2s
+	WORD $0x6ea0c065 // umull2 v5.2d, v3.4s, v0.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4ea19c85 // mul v5.4s, v4.4s, v1.4s
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x6ea13c63 // cmhs v3.4s, v3.4s, v1.4s
+	WORD $0x6ea38483 // sub v3.4s, v4.4s, v3.4s
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -5096,17 +5091,16 @@ short1:
 fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer9
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
-	WORD $0x6ea1c081 // umull2 v1.2d, v4.4s, v1.4s
-	WORD $0x4e8158a1 // uzp2 v1.4s, v5.4s, v1.4s
-	WORD $0x4ea29c25 // mul v5.4s, v1.4s, v2.4s
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x6ea23c82 // cmhs v2.4s, v4.4s, v2.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2ea0c064 // umull v4.2d, v3.2s, v0.2s
+	WORD $0x6ea0c060 // umull2 v0.2d, v3.4s, v0.4s
+	WORD $0x4e805880 // uzp2 v0.4s, v4.4s, v0.4s
+	WORD $0x4ea19c04 // mul v4.4s, v0.4s, v1.4s
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
+	WORD $0x6ea13c61 // cmhs v1.4s, v3.4s, v1.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x0f0c8440 // shrn v0.8b, v2.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -5145,6 +5139,8 @@ TEXT ·DivScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5351,6 +5347,8 @@ TEXT ·DivScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5519,6 +5517,8 @@ TEXT ·DivScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5624,6 +5624,8 @@ TEXT ·DivScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5788,6 +5790,8 @@ TEXT ·DivScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5872,6 +5876,8 @@ TEXT ·DivScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5973,6 +5979,8 @@ TEXT ·DivScalarComplex32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e6bfd8b // fdiv v11.2d, v12.2d, v11.2d
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -6497,6 +6505,8 @@ TEXT ·DivScalarComplex64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e6afd6a // fdiv v10.2d, v11.2d, v10.2d
 	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -6964,6 +6974,8 @@ TEXT ·DivScalarComplex128NEON(SB), 0, $104-80
 	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
 	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -7503,6 +7515,8 @@ TEXT ·ModInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -7746,6 +7760,8 @@ TEXT ·ModInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -7965,6 +7981,8 @@ TEXT ·ModInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100089f // cmp x4, #0x2
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -8157,6 +8175,8 @@ TEXT ·ModUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -8400,6 +8420,8 @@ TEXT ·ModUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -8619,6 +8641,8 @@ TEXT ·ModUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100089f // cmp x4, #0x2
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -8805,34 +8829,37 @@ row_end2:
 
 TEXT ·ModScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e010c62 // dup v2.16b, w3
-	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	WORD $0x4e20b862 // abs v2.16b, v3.16b
+	WORD $0x4e010c61 // dup v1.16b, w3
+	WORD $0x6e208c22 // cmeq v2.16b, v1.16b, v0.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4e20b841 // abs v1.16b, v2.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e010442 // dup v2.16b, v2.b[0]
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e010421 // dup v1.16b, v1.b[0]
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e010c63 // dup v3.16b, w3
-	WORD $0x6e208c64 // cmeq v4.16b, v3.16b, v0.16b
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
-	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD $0x4e20b8a6 // abs v6.16b, v5.16b
+	WORD $0x4e010c62 // dup v2.16b, w3
+	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V5
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x4e20b885 // abs v5.16b, v4.16b
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -8841,105 +8868,100 @@ TEXT ·ModScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0400a5 // add x5, x5, x4
 	WORD $0x8b0400c6 // add x6, x6, x4
-	WORD $0x3dc000c7 // ldr q7, [x6]
-	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
-	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e269d2a // mul v10.16b, v9.16b, v6.16b
-	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e263d08 // cmhs v8.16b, v8.16b, v6.16b
-	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
-	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
+	WORD $0x3dc000c6 // ldr q6, [x6]
+	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
+	WORD $0x2e21c0e8 // umull v8.8h, v7.8b, v1.8b
+	WORD $0x6e21c0e9 // umull2 v9.8h, v7.16b, v1.16b
+	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
+	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
+	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
+	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
+	WORD $0x6e278507 // sub v7.16b, v8.16b, v7.16b
+	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4e229d27 // mul v7.16b, v9.16b, v2.16b
+	WORD $0x6e2784c6 // sub v6.16b, v6.16b, v7.16b
 	WORD $0xf101007f // cmp x3, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x3dc00429 // ldr q9, [x1,#16]
-	WORD $0x3dc0082a // ldr q10, [x1,#32]
-	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e20b8eb // abs v11.16b, v7.16b
 	WORD $0x4e20b90c // abs v12.16b, v8.16b
 	WORD $0x4e20b92d // abs v13.16b, v9.16b
 	WORD $0x4e20b94e // abs v14.16b, v10.16b
-	WORD $0x4e20b96f // abs v15.16b, v11.16b
-	WORD $0x2e22c190 // umull v16.8h, v12.8b, v2.8b
-	WORD $0x2e22c1b1 // umull v17.8h, v13.8b, v2.8b
-	WORD $0x2e22c1d2 // umull v18.8h, v14.8b, v2.8b
-	WORD $0x2e22c1f3 // umull v19.8h, v15.8b, v2.8b
-	WORD $0x6e22c194 // umull2 v20.8h, v12.16b, v2.16b
-	WORD $0x6e22c1b5 // umull2 v21.8h, v13.16b, v2.16b
-	WORD $0x6e22c1d6 // umull2 v22.8h, v14.16b, v2.16b
-	WORD $0x6e22c1f7 // umull2 v23.8h, v15.16b, v2.16b
+	WORD $0x2e21c16f // umull v15.8h, v11.8b, v1.8b
+	WORD $0x2e21c190 // umull v16.8h, v12.8b, v1.8b
+	WORD $0x2e21c1b1 // umull v17.8h, v13.8b, v1.8b
+	WORD $0x2e21c1d2 // umull v18.8h, v14.8b, v1.8b
+	WORD $0x6e21c173 // umull2 v19.8h, v11.16b, v1.16b
+	WORD $0x6e21c194 // umull2 v20.8h, v12.16b, v1.16b
+	WORD $0x6e21c1b5 // umull2 v21.8h, v13.16b, v1.16b
+	WORD $0x6e21c1d6 // umull2 v22.8h, v14.16b, v1.16b
+	WORD $0x4e1359ef // uzp2 v15.16b, v15.16b, v19.16b
 	WORD $0x4e145a10 // uzp2 v16.16b, v16.16b, v20.16b
 	WORD $0x4e155a31 // uzp2 v17.16b, v17.16b, v21.16b
 	WORD $0x4e165a52 // uzp2 v18.16b, v18.16b, v22.16b
-	WORD $0x4e175a73 // uzp2 v19.16b, v19.16b, v23.16b
-	WORD $0x4e269e14 // mul v20.16b, v16.16b, v6.16b
-	WORD $0x4e269e35 // mul v21.16b, v17.16b, v6.16b
-	WORD $0x4e269e56 // mul v22.16b, v18.16b, v6.16b
-	WORD $0x4e269e77 // mul v23.16b, v19.16b, v6.16b
+	WORD $0x4e259df3 // mul v19.16b, v15.16b, v5.16b
+	WORD $0x4e259e14 // mul v20.16b, v16.16b, v5.16b
+	WORD $0x4e259e35 // mul v21.16b, v17.16b, v5.16b
+	WORD $0x4e259e56 // mul v22.16b, v18.16b, v5.16b
+	WORD $0x6e33856b // sub v11.16b, v11.16b, v19.16b
 	WORD $0x6e34858c // sub v12.16b, v12.16b, v20.16b
 	WORD $0x6e3585ad // sub v13.16b, v13.16b, v21.16b
 	WORD $0x6e3685ce // sub v14.16b, v14.16b, v22.16b
-	WORD $0x6e3785ef // sub v15.16b, v15.16b, v23.16b
-	WORD $0x6e263d8c // cmhs v12.16b, v12.16b, v6.16b
-	WORD $0x6e263dad // cmhs v13.16b, v13.16b, v6.16b
-	WORD $0x6e263dce // cmhs v14.16b, v14.16b, v6.16b
-	WORD $0x6e263def // cmhs v15.16b, v15.16b, v6.16b
-	WORD $0x4e218614 // add v20.16b, v16.16b, v1.16b
-	WORD $0x4e218635 // add v21.16b, v17.16b, v1.16b
-	WORD $0x4e218656 // add v22.16b, v18.16b, v1.16b
-	WORD $0x4e218677 // add v23.16b, v19.16b, v1.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
-	WORD $0x6e731eef // bsl v15.16b, v23.16b, v19.16b
+	WORD $0x6e253d6b // cmhs v11.16b, v11.16b, v5.16b
+	WORD $0x6e253d8c // cmhs v12.16b, v12.16b, v5.16b
+	WORD $0x6e253dad // cmhs v13.16b, v13.16b, v5.16b
+	WORD $0x6e253dce // cmhs v14.16b, v14.16b, v5.16b
+	WORD $0x6e2b85eb // sub v11.16b, v15.16b, v11.16b
+	WORD $0x6e2c860c // sub v12.16b, v16.16b, v12.16b
+	WORD $0x6e2d862d // sub v13.16b, v17.16b, v13.16b
+	WORD $0x6e2e864e // sub v14.16b, v18.16b, v14.16b
+	WORD $0x6e20b96f // neg v15.16b, v11.16b
 	WORD $0x6e20b990 // neg v16.16b, v12.16b
 	WORD $0x6e20b9b1 // neg v17.16b, v13.16b
 	WORD $0x6e20b9d2 // neg v18.16b, v14.16b
-	WORD $0x6e20b9f3 // neg v19.16b, v15.16b
-	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
-	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
-	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
-	WORD $0x6e251d77 // eor v23.16b, v11.16b, v5.16b
+	WORD $0x6e241cf3 // eor v19.16b, v7.16b, v4.16b
+	WORD $0x6e241d14 // eor v20.16b, v8.16b, v4.16b
+	WORD $0x6e241d35 // eor v21.16b, v9.16b, v4.16b
+	WORD $0x6e241d56 // eor v22.16b, v10.16b, v4.16b
+	WORD $0x4e333413 // cmgt v19.16b, v0.16b, v19.16b
 	WORD $0x4e343414 // cmgt v20.16b, v0.16b, v20.16b
 	WORD $0x4e353415 // cmgt v21.16b, v0.16b, v21.16b
 	WORD $0x4e363416 // cmgt v22.16b, v0.16b, v22.16b
-	WORD $0x4e373417 // cmgt v23.16b, v0.16b, v23.16b
+	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
 	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x6e6f1e77 // bsl v23.16b, v19.16b, v15.16b
-	WORD $0x4e239e8c // mul v12.16b, v20.16b, v3.16b
-	WORD $0x4e239ead // mul v13.16b, v21.16b, v3.16b
-	WORD $0x4e239ece // mul v14.16b, v22.16b, v3.16b
-	WORD $0x4e239eef // mul v15.16b, v23.16b, v3.16b
+	WORD $0x4e229e6b // mul v11.16b, v19.16b, v2.16b
+	WORD $0x4e229e8c // mul v12.16b, v20.16b, v2.16b
+	WORD $0x4e229ead // mul v13.16b, v21.16b, v2.16b
+	WORD $0x4e229ece // mul v14.16b, v22.16b, v2.16b
+	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
 	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
 	WORD $0x6e2d8529 // sub v9.16b, v9.16b, v13.16b
 	WORD $0x6e2e854a // sub v10.16b, v10.16b, v14.16b
-	WORD $0x6e2f856b // sub v11.16b, v11.16b, v15.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -8952,25 +8974,24 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x4e20b909 // abs v9.16b, v8.16b
-	WORD $0x2e22c12a // umull v10.8h, v9.8b, v2.8b
-	WORD $0x6e22c12b // umull2 v11.8h, v9.16b, v2.16b
-	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
-	WORD $0x4e269d4b // mul v11.16b, v10.16b, v6.16b
-	WORD $0x6e2b8529 // sub v9.16b, v9.16b, v11.16b
-	WORD $0x6e263d29 // cmhs v9.16b, v9.16b, v6.16b
-	WORD $0x4e21854b // add v11.16b, v10.16b, v1.16b
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	WORD $0x6e20b92a // neg v10.16b, v9.16b
-	WORD $0x6e251d0b // eor v11.16b, v8.16b, v5.16b
-	WORD $0x4e2b340b // cmgt v11.16b, v0.16b, v11.16b
-	WORD $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
-	WORD $0x4e239d69 // mul v9.16b, v11.16b, v3.16b
-	WORD $0x6e298508 // sub v8.16b, v8.16b, v9.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
+	WORD $0x2e21c109 // umull v9.8h, v8.8b, v1.8b
+	WORD $0x6e21c10a // umull2 v10.8h, v8.16b, v1.16b
+	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
+	WORD $0x4e259d2a // mul v10.16b, v9.16b, v5.16b
+	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
+	WORD $0x6e253d08 // cmhs v8.16b, v8.16b, v5.16b
+	WORD $0x6e288528 // sub v8.16b, v9.16b, v8.16b
+	WORD $0x6e20b909 // neg v9.16b, v8.16b
+	WORD $0x6e241cea // eor v10.16b, v7.16b, v4.16b
+	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
+	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
+	WORD $0x4e229d48 // mul v8.16b, v10.16b, v2.16b
+	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -8979,9 +9000,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a7 // str q7, [x5]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3d8000a6 // str q6, [x5]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -8989,25 +9010,24 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT fewer8
-	WORD $0xfd400027 // ldr d7, [x1]
-	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
-	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e269d2a // mul v10.16b, v9.16b, v6.16b
-	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e263d08 // cmhs v8.16b, v8.16b, v6.16b
-	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
-	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0xfd000007 // str d7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
+	WORD $0x2e21c0e8 // umull v8.8h, v7.8b, v1.8b
+	WORD $0x6e21c0e9 // umull2 v9.8h, v7.16b, v1.16b
+	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
+	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
+	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
+	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
+	WORD $0x6e278507 // sub v7.16b, v8.16b, v7.16b
+	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4e229d27 // mul v7.16b, v9.16b, v2.16b
+	WORD $0x6e2784c6 // sub v6.16b, v6.16b, v7.16b
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -9017,25 +9037,24 @@ short1:
 fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer9
-	WORD $0xbd400027 // ldr s7, [x1]
-	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
-	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e269d2a // mul v10.16b, v9.16b, v6.16b
-	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e263d08 // cmhs v8.16b, v8.16b, v6.16b
-	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
-	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0xbd000007 // str s7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
+	WORD $0x2e21c0e8 // umull v8.8h, v7.8b, v1.8b
+	WORD $0x6e21c0e9 // umull2 v9.8h, v7.16b, v1.16b
+	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
+	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
+	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
+	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
+	WORD $0x6e278507 // sub v7.16b, v8.16b, v7.16b
+	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4e229d27 // mul v7.16b, v9.16b, v2.16b
+	WORD $0x6e2784c6 // sub v6.16b, v6.16b, v7.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -9045,25 +9064,24 @@ fewer8:
 fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer10
-	WORD $0x7d400027 // ldr h7, [x1]
-	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
-	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e269d2a // mul v10.16b, v9.16b, v6.16b
-	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e263d08 // cmhs v8.16b, v8.16b, v6.16b
-	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
-	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0x7d000007 // str h7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x7d400026 // ldr h6, [x1]
+	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
+	WORD $0x2e21c0e8 // umull v8.8h, v7.8b, v1.8b
+	WORD $0x6e21c0e9 // umull2 v9.8h, v7.16b, v1.16b
+	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
+	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
+	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
+	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
+	WORD $0x6e278507 // sub v7.16b, v8.16b, v7.16b
+	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4e229d27 // mul v7.16b, v9.16b, v2.16b
+	WORD $0x6e2784c6 // sub v6.16b, v6.16b, v7.16b
+	WORD $0x7d000006 // str h6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0x92401c84 // and x4, x4, #0xff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91000800 // add x0, x0, #0x2
@@ -9073,24 +9091,23 @@ fewer9:
 fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer11
-	WORD $0x3d400027 // ldr b7, [x1]
-	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
-	WORD $0x6e22c102 // umull2 v2.8h, v8.16b, v2.16b
-	WORD $0x4e025922 // uzp2 v2.16b, v9.16b, v2.16b
-	WORD $0x4e269c49 // mul v9.16b, v2.16b, v6.16b
-	WORD $0x6e298508 // sub v8.16b, v8.16b, v9.16b
-	WORD $0x6e263d06 // cmhs v6.16b, v8.16b, v6.16b
-	WORD $0x4e218441 // add v1.16b, v2.16b, v1.16b
-	WORD $0x6e621c26 // bsl v6.16b, v1.16b, v2.16b
-	WORD $0x6e20b8c1 // neg v1.16b, v6.16b
-	WORD $0x6e251ce2 // eor v2.16b, v7.16b, v5.16b
-	WORD $0x4e223400 // cmgt v0.16b, v0.16b, v2.16b
-	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
-	WORD $0x4e239c00 // mul v0.16b, v0.16b, v3.16b
-	WORD $0x6e2084e0 // sub v0.16b, v7.16b, v0.16b
+	WORD $0x3d400026 // ldr b6, [x1]
+	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
+	WORD $0x2e21c0e8 // umull v8.8h, v7.8b, v1.8b
+	WORD $0x6e21c0e1 // umull2 v1.8h, v7.16b, v1.16b
+	WORD $0x4e015901 // uzp2 v1.16b, v8.16b, v1.16b
+	WORD $0x4e259c28 // mul v8.16b, v1.16b, v5.16b
+	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
+	WORD $0x6e253ce5 // cmhs v5.16b, v7.16b, v5.16b
+	WORD $0x6e258421 // sub v1.16b, v1.16b, v5.16b
+	WORD $0x6e20b825 // neg v5.16b, v1.16b
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x4e243400 // cmgt v0.16b, v0.16b, v4.16b
+	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
+	WORD $0x4e229c00 // mul v0.16b, v0.16b, v2.16b
+	WORD $0x6e2084c0 // sub v0.16b, v6.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
-	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -9107,31 +9124,34 @@ row_end2:
 
 TEXT ·ModScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x1000100010001, $0x1000100010001, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e020c62 // dup v2.8h, w3
-	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	WORD $0x4e60b862 // abs v2.8h, v3.8h
+	WORD $0x4e020c61 // dup v1.8h, w3
+	WORD $0x6e608c22 // cmeq v2.8h, v1.8h, v0.8h
+	VMOVQ $0x1000100010001, $0x1000100010001, V3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4e60b841 // abs v1.8h, v2.8h
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x4e020442 // dup v2.8h, v2.h[0]
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x4e020421 // dup v1.8h, v1.h[0]
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e020c63 // dup v3.8h, w3
-	WORD $0x6e608c64 // cmeq v4.8h, v3.8h, v0.8h
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
-	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD $0x4e60b8a6 // abs v6.8h, v5.8h
+	WORD $0x4e020c62 // dup v2.8h, w3
+	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	VMOVQ $0x1000100010001, $0x1000100010001, V5
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x4e60b885 // abs v5.8h, v4.8h
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -9140,105 +9160,100 @@ TEXT ·ModScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
 	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
-	WORD $0x3dc000c7 // ldr q7, [x6]
-	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
-	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
-	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
-	WORD $0x4e669d2a // mul v10.8h, v9.8h, v6.8h
-	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
-	WORD $0x6e663d08 // cmhs v8.8h, v8.8h, v6.8h
-	WORD $0x4e61852a // add v10.8h, v9.8h, v1.8h
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e60b909 // neg v9.8h, v8.8h
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e639d48 // mul v8.8h, v10.8h, v3.8h
-	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
+	WORD $0x3dc000c6 // ldr q6, [x6]
+	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
+	WORD $0x2e61c0e8 // umull v8.4s, v7.4h, v1.4h
+	WORD $0x6e61c0e9 // umull2 v9.4s, v7.8h, v1.8h
+	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
+	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
+	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
+	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
+	WORD $0x6e678507 // sub v7.8h, v8.8h, v7.8h
+	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4e629d27 // mul v7.8h, v9.8h, v2.8h
+	WORD $0x6e6784c6 // sub v6.8h, v6.8h, v7.8h
 	WORD $0xf100807f // cmp x3, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x3dc00429 // ldr q9, [x1,#16]
-	WORD $0x3dc0082a // ldr q10, [x1,#32]
-	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e60b8eb // abs v11.8h, v7.8h
 	WORD $0x4e60b90c // abs v12.8h, v8.8h
 	WORD $0x4e60b92d // abs v13.8h, v9.8h
 	WORD $0x4e60b94e // abs v14.8h, v10.8h
-	WORD $0x4e60b96f // abs v15.8h, v11.8h
-	WORD $0x2e62c190 // umull v16.4s, v12.4h, v2.4h
-	WORD $0x2e62c1b1 // umull v17.4s, v13.4h, v2.4h
-	WORD $0x2e62c1d2 // umull v18.4s, v14.4h, v2.4h
-	WORD $0x2e62c1f3 // umull v19.4s, v15.4h, v2.4h
-	WORD $0x6e62c194 // umull2 v20.4s, v12.8h, v2.8h
-	WORD $0x6e62c1b5 // umull2 v21.4s, v13.8h, v2.8h
-	WORD $0x6e62c1d6 // umull2 v22.4s, v14.8h, v2.8h
-	WORD $0x6e62c1f7 // umull2 v23.4s, v15.8h, v2.8h
+	WORD $0x2e61c16f // umull v15.4s, v11.4h, v1.4h
+	WORD $0x2e61c190 // umull v16.4s, v12.4h, v1.4h
+	WORD $0x2e61c1b1 // umull v17.4s, v13.4h, v1.4h
+	WORD $0x2e61c1d2 // umull v18.4s, v14.4h, v1.4h
+	WORD $0x6e61c173 // umull2 v19.4s, v11.8h, v1.8h
+	WORD $0x6e61c194 // umull2 v20.4s, v12.8h, v1.8h
+	WORD $0x6e61c1b5 // umull2 v21.4s, v13.8h, v1.8h
+	WORD $0x6e61c1d6 // umull2 v22.4s, v14.8h, v1.8h
+	WORD $0x4e5359ef // uzp2 v15.8h, v15.8h, v19.8h
 	WORD $0x4e545a10 // uzp2 v16.8h, v16.8h, v20.8h
 	WORD $0x4e555a31 // uzp2 v17.8h, v17.8h, v21.8h
 	WORD $0x4e565a52 // uzp2 v18.8h, v18.8h, v22.8h
-	WORD $0x4e575a73 // uzp2 v19.8h, v19.8h, v23.8h
-	WORD $0x4e669e14 // mul v20.8h, v16.8h, v6.8h
-	WORD $0x4e669e35 // mul v21.8h, v17.8h, v6.8h
-	WORD $0x4e669e56 // mul v22.8h, v18.8h, v6.8h
-	WORD $0x4e669e77 // mul v23.8h, v19.8h, v6.8h
+	WORD $0x4e659df3 // mul v19.8h, v15.8h, v5.8h
+	WORD $0x4e659e14 // mul v20.8h, v16.8h, v5.8h
+	WORD $0x4e659e35 // mul v21.8h, v17.8h, v5.8h
+	WORD $0x4e659e56 // mul v22.8h, v18.8h, v5.8h
+	WORD $0x6e73856b // sub v11.8h, v11.8h, v19.8h
 	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
 	WORD $0x6e7585ad // sub v13.8h, v13.8h, v21.8h
 	WORD $0x6e7685ce // sub v14.8h, v14.8h, v22.8h
-	WORD $0x6e7785ef // sub v15.8h, v15.8h, v23.8h
-	WORD $0x6e663d8c // cmhs v12.8h, v12.8h, v6.8h
-	WORD $0x6e663dad // cmhs v13.8h, v13.8h, v6.8h
-	WORD $0x6e663dce // cmhs v14.8h, v14.8h, v6.8h
-	WORD $0x6e663def // cmhs v15.8h, v15.8h, v6.8h
-	WORD $0x4e618614 // add v20.8h, v16.8h, v1.8h
-	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
-	WORD $0x4e618656 // add v22.8h, v18.8h, v1.8h
-	WORD $0x4e618677 // add v23.8h, v19.8h, v1.8h
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
-	WORD $0x6e731eef // bsl v15.16b, v23.16b, v19.16b
+	WORD $0x6e653d6b // cmhs v11.8h, v11.8h, v5.8h
+	WORD $0x6e653d8c // cmhs v12.8h, v12.8h, v5.8h
+	WORD $0x6e653dad // cmhs v13.8h, v13.8h, v5.8h
+	WORD $0x6e653dce // cmhs v14.8h, v14.8h, v5.8h
+	WORD $0x6e6b85eb // sub v11.8h, v15.8h, v11.8h
+	WORD $0x6e6c860c // sub v12.8h, v16.8h, v12.8h
+	WORD $0x6e6d862d // sub v13.8h, v17.8h, v13.8h
+	WORD $0x6e6e864e // sub v14.8h, v18.8h, v14.8h
+	WORD $0x6e60b96f // neg v15.8h, v11.8h
 	WORD $0x6e60b990 // neg v16.8h, v12.8h
 	WORD $0x6e60b9b1 // neg v17.8h, v13.8h
 	WORD $0x6e60b9d2 // neg v18.8h, v14.8h
-	WORD $0x6e60b9f3 // neg v19.8h, v15.8h
-	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
-	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
-	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
-	WORD $0x6e251d77 // eor v23.16b, v11.16b, v5.16b
+	WORD $0x6e241cf3 // eor v19.16b, v7.16b, v4.16b
+	WORD $0x6e241d14 // eor v20.16b, v8.16b, v4.16b
+	WORD $0x6e241d35 // eor v21.16b, v9.16b, v4.16b
+	WORD $0x6e241d56 // eor v22.16b, v10.16b, v4.16b
+	WORD $0x4e733413 // cmgt v19.8h, v0.8h, v19.8h
 	WORD $0x4e743414 // cmgt v20.8h, v0.8h, v20.8h
 	WORD $0x4e753415 // cmgt v21.8h, v0.8h, v21.8h
 	WORD $0x4e763416 // cmgt v22.8h, v0.8h, v22.8h
-	WORD $0x4e773417 // cmgt v23.8h, v0.8h, v23.8h
+	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
 	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x6e6f1e77 // bsl v23.16b, v19.16b, v15.16b
-	WORD $0x4e639e8c // mul v12.8h, v20.8h, v3.8h
-	WORD $0x4e639ead // mul v13.8h, v21.8h, v3.8h
-	WORD $0x4e639ece // mul v14.8h, v22.8h, v3.8h
-	WORD $0x4e639eef // mul v15.8h, v23.8h, v3.8h
+	WORD $0x4e629e6b // mul v11.8h, v19.8h, v2.8h
+	WORD $0x4e629e8c // mul v12.8h, v20.8h, v2.8h
+	WORD $0x4e629ead // mul v13.8h, v21.8h, v2.8h
+	WORD $0x4e629ece // mul v14.8h, v22.8h, v2.8h
+	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
 	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
 	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
 	WORD $0x6e6e854a // sub v10.8h, v10.8h, v14.8h
-	WORD $0x6e6f856b // sub v11.8h, v11.8h, v15.8h
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -9251,25 +9266,24 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x4e60b909 // abs v9.8h, v8.8h
-	WORD $0x2e62c12a // umull v10.4s, v9.4h, v2.4h
-	WORD $0x6e62c12b // umull2 v11.4s, v9.8h, v2.8h
-	WORD $0x4e4b594a // uzp2 v10.8h, v10.8h, v11.8h
-	WORD $0x4e669d4b // mul v11.8h, v10.8h, v6.8h
-	WORD $0x6e6b8529 // sub v9.8h, v9.8h, v11.8h
-	WORD $0x6e663d29 // cmhs v9.8h, v9.8h, v6.8h
-	WORD $0x4e61854b // add v11.8h, v10.8h, v1.8h
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	WORD $0x6e60b92a // neg v10.8h, v9.8h
-	WORD $0x6e251d0b // eor v11.16b, v8.16b, v5.16b
-	WORD $0x4e6b340b // cmgt v11.8h, v0.8h, v11.8h
-	WORD $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
-	WORD $0x4e639d69 // mul v9.8h, v11.8h, v3.8h
-	WORD $0x6e698508 // sub v8.8h, v8.8h, v9.8h
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
+	WORD $0x2e61c109 // umull v9.4s, v8.4h, v1.4h
+	WORD $0x6e61c10a // umull2 v10.4s, v8.8h, v1.8h
+	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
+	WORD $0x4e659d2a // mul v10.8h, v9.8h, v5.8h
+	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
+	WORD $0x6e653d08 // cmhs v8.8h, v8.8h, v5.8h
+	WORD $0x6e688528 // sub v8.8h, v9.8h, v8.8h
+	WORD $0x6e60b909 // neg v9.8h, v8.8h
+	WORD $0x6e241cea // eor v10.16b, v7.16b, v4.16b
+	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
+	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
+	WORD $0x4e629d48 // mul v8.8h, v10.8h, v2.8h
+	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -9278,9 +9292,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a7 // str q7, [x5]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3d8000a6 // str q6, [x5]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -9288,25 +9302,24 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer8
-	WORD $0xfd400027 // ldr d7, [x1]
-	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
-	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
-	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
-	WORD $0x4e669d2a // mul v10.8h, v9.8h, v6.8h
-	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
-	WORD $0x6e663d08 // cmhs v8.8h, v8.8h, v6.8h
-	WORD $0x4e61852a // add v10.8h, v9.8h, v1.8h
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e60b909 // neg v9.8h, v8.8h
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e639d48 // mul v8.8h, v10.8h, v3.8h
-	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
-	WORD $0xfd000007 // str d7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
+	WORD $0x2e61c0e8 // umull v8.4s, v7.4h, v1.4h
+	WORD $0x6e61c0e9 // umull2 v9.4s, v7.8h, v1.8h
+	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
+	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
+	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
+	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
+	WORD $0x6e678507 // sub v7.8h, v8.8h, v7.8h
+	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4e629d27 // mul v7.8h, v9.8h, v2.8h
+	WORD $0x6e6784c6 // sub v6.8h, v6.8h, v7.8h
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -9316,25 +9329,24 @@ short1:
 fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer9
-	WORD $0xbd400027 // ldr s7, [x1]
-	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
-	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
-	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
-	WORD $0x4e669d2a // mul v10.8h, v9.8h, v6.8h
-	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
-	WORD $0x6e663d08 // cmhs v8.8h, v8.8h, v6.8h
-	WORD $0x4e61852a // add v10.8h, v9.8h, v1.8h
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e60b909 // neg v9.8h, v8.8h
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e639d48 // mul v8.8h, v10.8h, v3.8h
-	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
-	WORD $0xbd000007 // str s7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
+	WORD $0x2e61c0e8 // umull v8.4s, v7.4h, v1.4h
+	WORD $0x6e61c0e9 // umull2 v9.4s, v7.8h, v1.8h
+	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
+	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
+	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
+	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
+	WORD $0x6e678507 // sub v7.8h, v8.8h, v7.8h
+	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4e629d27 // mul v7.8h, v9.8h, v2.8h
+	WORD $0x6e6784c6 // sub v6.8h, v6.8h, v7.8h
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -9344,24 +9356,23 @@ fewer8:
 fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer10
-	WORD $0x7d400027 // ldr h7, [x1]
-	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
-	WORD $0x6e62c102 // umull2 v2.4s, v8.8h, v2.8h
-	WORD $0x4e425922 // uzp2 v2.8h, v9.8h, v2.8h
-	WORD $0x4e669c49 // mul v9.8h, v2.8h, v6.8h
-	WORD $0x6e698508 // sub v8.8h, v8.8h, v9.8h
-	WORD $0x6e663d06 // cmhs v6.8h, v8.8h, v6.8h
-	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
-	WORD $0x6e621c26 // bsl v6.16b, v1.16b, v2.16b
-	WORD $0x6e60b8c1 // neg v1.8h, v6.8h
-	WORD $0x6e251ce2 // eor v2.16b, v7.16b, v5.16b
-	WORD $0x4e623400 // cmgt v0.8h, v0.8h, v2.8h
-	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
-	WORD $0x4e639c00 // mul v0.8h, v0.8h, v3.8h
-	WORD $0x6e6084e0 // sub v0.8h, v7.8h, v0.8h
+	WORD $0x7d400026 // ldr h6, [x1]
+	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
+	WORD $0x2e61c0e8 // umull v8.4s, v7.4h, v1.4h
+	WORD $0x6e61c0e1 // umull2 v1.4s, v7.8h, v1.8h
+	WORD $0x4e415901 // uzp2 v1.8h, v8.8h, v1.8h
+	WORD $0x4e659c28 // mul v8.8h, v1.8h, v5.8h
+	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
+	WORD $0x6e653ce5 // cmhs v5.8h, v7.8h, v5.8h
+	WORD $0x6e658421 // sub v1.8h, v1.8h, v5.8h
+	WORD $0x6e60b825 // neg v5.8h, v1.8h
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x4e643400 // cmgt v0.8h, v0.8h, v4.8h
+	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
+	WORD $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
+	WORD $0x6e6084c0 // sub v0.8h, v6.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
-	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -9378,31 +9389,34 @@ row_end2:
 
 TEXT ·ModScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x100000001, $0x100000001, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	WORD $0x4ea0b862 // abs v2.4s, v3.4s
+	WORD $0x4e040c61 // dup v1.4s, w3
+	WORD $0x6ea08c22 // cmeq v2.4s, v1.4s, v0.4s
+	VMOVQ $0x100000001, $0x100000001, V3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x4ea0b841 // abs v1.4s, v2.4s
+	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
+	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
 	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
 	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
-	WORD $0x2f20a463 // uxtl v3.2d, v3.2s
-	WORD $0x6e61d863 // ucvtf v3.2d, v3.2d
-	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e040c63 // dup v3.4s, w3
-	WORD $0x6ea08c64 // cmeq v4.4s, v3.4s, v0.4s
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
-	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
-	WORD $0x4ea0b8a6 // abs v6.4s, v5.4s
+	WORD $0x4e040c62 // dup v2.4s, w3
+	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	VMOVQ $0x100000001, $0x100000001, V5
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x4ea0b885 // abs v5.4s, v4.4s
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -9411,105 +9425,100 @@ TEXT ·ModScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
 	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
-	WORD $0x3dc000c7 // ldr q7, [x6]
-	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
-	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
-	WORD $0x6ea2c10a // umull2 v10.2d, v8.4s, v2.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea69d2a // mul v10.4s, v9.4s, v6.4s
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	WORD $0x6ea63d08 // cmhs v8.4s, v8.4s, v6.4s
-	WORD $0x4ea1852a // add v10.4s, v9.4s, v1.4s
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6ea0b909 // neg v9.4s, v8.4s
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4ea39d48 // mul v8.4s, v10.4s, v3.4s
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x3dc000c6 // ldr q6, [x6]
+	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
+	WORD $0x2ea1c0e8 // umull v8.2d, v7.2s, v1.2s
+	WORD $0x6ea1c0e9 // umull2 v9.2d, v7.4s, v1.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4ea59d09 // mul v9.4s, v8.4s, v5.4s
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	WORD $0x6ea53ce7 // cmhs v7.4s, v7.4s, v5.4s
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
+	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4ea29d27 // mul v7.4s, v9.4s, v2.4s
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x3dc00429 // ldr q9, [x1,#16]
-	WORD $0x3dc0082a // ldr q10, [x1,#32]
-	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4ea0b8eb // abs v11.4s, v7.4s
 	WORD $0x4ea0b90c // abs v12.4s, v8.4s
 	WORD $0x4ea0b92d // abs v13.4s, v9.4s
 	WORD $0x4ea0b94e // abs v14.4s, v10.4s
-	WORD $0x4ea0b96f // abs v15.4s, v11.4s
-	WORD $0x2ea2c190 // umull v16.2d, v12.2s, v2.2s
-	WORD $0x2ea2c1b1 // umull v17.2d, v13.2s, v2.2s
-	WORD $0x2ea2c1d2 // umull v18.2d, v14.2s, v2.2s
-	WORD $0x2ea2c1f3 // umull v19.2d, v15.2s, v2.2s
-	WORD $0x6ea2c194 // umull2 v20.2d, v12.4s, v2.4s
-	WORD $0x6ea2c1b5 // umull2 v21.2d, v13.4s, v2.4s
-	WORD $0x6ea2c1d6 // umull2 v22.2d, v14.4s, v2.4s
-	WORD $0x6ea2c1f7 // umull2 v23.2d, v15.4s, v2.4s
+	WORD $0x2ea1c16f // umull v15.2d, v11.2s, v1.2s
+	WORD $0x2ea1c190 // umull v16.2d, v12.2s, v1.2s
+	WORD $0x2ea1c1b1 // umull v17.2d, v13.2s, v1.2s
+	WORD $0x2ea1c1d2 // umull v18.2d, v14.2s, v1.2s
+	WORD $0x6ea1c173 // umull2 v19.2d, v11.4s, v1.4s
+	WORD $0x6ea1c194 // umull2 v20.2d, v12.4s, v1.4s
+	WORD $0x6ea1c1b5 // umull2 v21.2d, v13.4s, v1.4s
+	WORD $0x6ea1c1d6 // umull2 v22.2d, v14.4s, v1.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
 	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
 	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
 	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
-	WORD $0x4ea69e14 // mul v20.4s, v16.4s, v6.4s
-	WORD $0x4ea69e35 // mul v21.4s, v17.4s, v6.4s
-	WORD $0x4ea69e56 // mul v22.4s, v18.4s, v6.4s
-	WORD $0x4ea69e77 // mul v23.4s, v19.4s, v6.4s
+	WORD $0x4ea59df3 // mul v19.4s, v15.4s, v5.4s
+	WORD $0x4ea59e14 // mul v20.4s, v16.4s, v5.4s
+	WORD $0x4ea59e35 // mul v21.4s, v17.4s, v5.4s
+	WORD $0x4ea59e56 // mul v22.4s, v18.4s, v5.4s
+	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
 	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
 	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
-	WORD $0x6ea63d8c // cmhs v12.4s, v12.4s, v6.4s
-	WORD $0x6ea63dad // cmhs v13.4s, v13.4s, v6.4s
-	WORD $0x6ea63dce // cmhs v14.4s, v14.4s, v6.4s
-	WORD $0x6ea63def // cmhs v15.4s, v15.4s, v6.4s
-	WORD $0x4ea18614 // add v20.4s, v16.4s, v1.4s
-	WORD $0x4ea18635 // add v21.4s, v17.4s, v1.4s
-	WORD $0x4ea18656 // add v22.4s, v18.4s, v1.4s
-	WORD $0x4ea18677 // add v23.4s, v19.4s, v1.4s
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
-	WORD $0x6e731eef // bsl v15.16b, v23.16b, v19.16b
+	WORD $0x6ea53d6b // cmhs v11.4s, v11.4s, v5.4s
+	WORD $0x6ea53d8c // cmhs v12.4s, v12.4s, v5.4s
+	WORD $0x6ea53dad // cmhs v13.4s, v13.4s, v5.4s
+	WORD $0x6ea53dce // cmhs v14.4s, v14.4s, v5.4s
+	WORD $0x6eab85eb // sub v11.4s, v15.4s, v11.4s
+	WORD $0x6eac860c // sub v12.4s, v16.4s, v12.4s
+	WORD $0x6ead862d // sub v13.4s, v17.4s, v13.4s
+	WORD $0x6eae864e // sub v14.4s, v18.4s, v14.4s
+	WORD $0x6ea0b96f // neg v15.4s, v11.4s
 	WORD $0x6ea0b990 // neg v16.4s, v12.4s
 	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
 	WORD $0x6ea0b9d2 // neg v18.4s, v14.4s
-	WORD $0x6ea0b9f3 // neg v19.4s, v15.4s
-	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
-	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
-	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
-	WORD $0x6e251d77 // eor v23.16b, v11.16b, v5.16b
+	WORD $0x6e241cf3 // eor v19.16b, v7.16b, v4.16b
+	WORD $0x6e241d14 // eor v20.16b, v8.16b, v4.16b
+	WORD $0x6e241d35 // eor v21.16b, v9.16b, v4.16b
+	WORD $0x6e241d56 // eor v22.16b, v10.16b, v4.16b
+	WORD $0x4eb33413 // cmgt v19.4s, v0.4s, v19.4s
 	WORD $0x4eb43414 // cmgt v20.4s, v0.4s, v20.4s
 	WORD $0x4eb53415 // cmgt v21.4s, v0.4s, v21.4s
 	WORD $0x4eb63416 // cmgt v22.4s, v0.4s, v22.4s
-	WORD $0x4eb73417 // cmgt v23.4s, v0.4s, v23.4s
+	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
 	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x6e6f1e77 // bsl v23.16b, v19.16b, v15.16b
-	WORD $0x4ea39e8c // mul v12.4s, v20.4s, v3.4s
-	WORD $0x4ea39ead // mul v13.4s, v21.4s, v3.4s
-	WORD $0x4ea39ece // mul v14.4s, v22.4s, v3.4s
-	WORD $0x4ea39eef // mul v15.4s, v23.4s, v3.4s
+	WORD $0x4ea29e6b // mul v11.4s, v19.4s, v2.4s
+	WORD $0x4ea29e8c // mul v12.4s, v20.4s, v2.4s
+	WORD $0x4ea29ead // mul v13.4s, v21.4s, v2.4s
+	WORD $0x4ea29ece // mul v14.4s, v22.4s, v2.4s
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
 	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
 	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -9522,25 +9531,24 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00028 // ldr q8, [x1]
-	WORD $0x4ea0b909 // abs v9.4s, v8.4s
-	WORD $0x2ea2c12a // umull v10.2d, v9.2s, v2.2s
-	WORD $0x6ea2c12b // umull2 v11.2d, v9.4s, v2.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4ea69d4b // mul v11.4s, v10.4s, v6.4s
-	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	WORD $0x6ea63d29 // cmhs v9.4s, v9.4s, v6.4s
-	WORD $0x4ea1854b // add v11.4s, v10.4s, v1.4s
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	WORD $0x6ea0b92a // neg v10.4s, v9.4s
-	WORD $0x6e251d0b // eor v11.16b, v8.16b, v5.16b
-	WORD $0x4eab340b // cmgt v11.4s, v0.4s, v11.4s
-	WORD $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
-	WORD $0x4ea39d69 // mul v9.4s, v11.4s, v3.4s
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
-	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
+	WORD $0x2ea1c109 // umull v9.2d, v8.2s, v1.2s
+	WORD $0x6ea1c10a // umull2 v10.2d, v8.4s, v1.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4ea59d2a // mul v10.4s, v9.4s, v5.4s
+	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	WORD $0x6ea53d08 // cmhs v8.4s, v8.4s, v5.4s
+	WORD $0x6ea88528 // sub v8.4s, v9.4s, v8.4s
+	WORD $0x6ea0b909 // neg v9.4s, v8.4s
+	WORD $0x6e241cea // eor v10.16b, v7.16b, v4.16b
+	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
+	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
+	WORD $0x4ea29d48 // mul v8.4s, v10.4s, v2.4s
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -9549,9 +9557,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a7 // str q7, [x5]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x3d8000a6 // str q6, [x5]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -9559,25 +9567,24 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0xfd400027 // ldr d7, [x1]
-	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
-	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
-	WORD $0x6ea2c10a // umull2 v10.2d, v8.4s, v2.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea69d2a // mul v10.4s, v9.4s, v6.4s
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	WORD $0x6ea63d08 // cmhs v8.4s, v8.4s, v6.4s
-	WORD $0x4ea1852a // add v10.4s, v9.4s, v1.4s
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6ea0b909 // neg v9.4s, v8.4s
-	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
-	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4ea39d48 // mul v8.4s, v10.4s, v3.4s
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0xfd000007 // str d7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
+	WORD $0x2ea1c0e8 // umull v8.2d, v7.2s, v1.2s
+	WORD $0x6ea1c0e9 // umull2 v9.2d, v7.4s, v1.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4ea59d09 // mul v9.4s, v8.4s, v5.4s
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	WORD $0x6ea53ce7 // cmhs v7.4s, v7.4s, v5.4s
+	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
+	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
+	WORD $0x6e241cc9 // eor v9.16b, v6.16b, v4.16b
+	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	WORD $0x4ea29d27 // mul v7.4s, v9.4s, v2.4s
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -9587,24 +9594,23 @@ short1:
 fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer9
-	WORD $0xbd400027 // ldr s7, [x1]
-	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
-	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
-	WORD $0x6ea2c102 // umull2 v2.2d, v8.4s, v2.4s
-	WORD $0x4e825922 // uzp2 v2.4s, v9.4s, v2.4s
-	WORD $0x4ea69c49 // mul v9.4s, v2.4s, v6.4s
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x6ea63d06 // cmhs v6.4s, v8.4s, v6.4s
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x6e621c26 // bsl v6.16b, v1.16b, v2.16b
-	WORD $0x6ea0b8c1 // neg v1.4s, v6.4s
-	WORD $0x6e251ce2 // eor v2.16b, v7.16b, v5.16b
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
-	WORD $0x4ea39c00 // mul v0.4s, v0.4s, v3.4s
-	WORD $0x6ea084e0 // sub v0.4s, v7.4s, v0.4s
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
+	WORD $0x2ea1c0e8 // umull v8.2d, v7.2s, v1.2s
+	WORD $0x6ea1c0e1 // umull2 v1.2d, v7.4s, v1.4s
+	WORD $0x4e815901 // uzp2 v1.4s, v8.4s, v1.4s
+	WORD $0x4ea59c28 // mul v8.4s, v1.4s, v5.4s
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x6ea53ce5 // cmhs v5.4s, v7.4s, v5.4s
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea0b825 // neg v5.4s, v1.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x4ea43400 // cmgt v0.4s, v0.4s, v4.4s
+	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
+	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	WORD $0x6ea084c0 // sub v0.4s, v6.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -9620,34 +9626,37 @@ row_end2:
 	RET
 
 TEXT ·ModScalarUint8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c60 // dup v0.16b, w3
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x2f08a420 // uxtl v0.8h, v1.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e010400 // dup v0.16b, v0.b[0]
+	MOVD scalars_Lo+40(FP), R3
 	WORD $0x4e010c61 // dup v1.16b, w3
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6e228c22 // cmeq v2.16b, v1.16b, v2.16b
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x2f08a441 // uxtl v1.8h, v2.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e010421 // dup v1.16b, v1.b[0]
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e010c62 // dup v2.16b, w3
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	WORD $0x6e238c43 // cmeq v3.16b, v2.16b, v3.16b
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V4
+	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -9656,80 +9665,75 @@ TEXT ·ModScalarUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0400a5 // add x5, x5, x4
 	WORD $0x8b0400c6 // add x6, x6, x4
-	WORD $0x3dc000c5 // ldr q5, [x6]
-	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
-	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
-	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e249cc7 // mul v7.16b, v6.16b, v4.16b
-	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
-	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
+	WORD $0x3dc000c4 // ldr q4, [x6]
+	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
+	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
+	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
+	WORD $0x6e268486 // sub v6.16b, v4.16b, v6.16b
+	WORD $0x6e233cc6 // cmhs v6.16b, v6.16b, v3.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
+	WORD $0x4e219ca5 // mul v5.16b, v5.16b, v1.16b
+	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
 	WORD $0xf101007f // cmp x3, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x3dc00828 // ldr q8, [x1,#32]
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x2e21c0ca // umull v10.8h, v6.8b, v1.8b
-	WORD $0x2e21c0eb // umull v11.8h, v7.8b, v1.8b
-	WORD $0x2e21c10c // umull v12.8h, v8.8b, v1.8b
-	WORD $0x2e21c12d // umull v13.8h, v9.8b, v1.8b
-	WORD $0x6e21c0ce // umull2 v14.8h, v6.16b, v1.16b
-	WORD $0x6e21c0ef // umull2 v15.8h, v7.16b, v1.16b
-	WORD $0x6e21c110 // umull2 v16.8h, v8.16b, v1.16b
-	WORD $0x6e21c131 // umull2 v17.8h, v9.16b, v1.16b
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2e20c0a9 // umull v9.8h, v5.8b, v0.8b
+	WORD $0x2e20c0ca // umull v10.8h, v6.8b, v0.8b
+	WORD $0x2e20c0eb // umull v11.8h, v7.8b, v0.8b
+	WORD $0x2e20c10c // umull v12.8h, v8.8b, v0.8b
+	WORD $0x6e20c0ad // umull2 v13.8h, v5.16b, v0.16b
+	WORD $0x6e20c0ce // umull2 v14.8h, v6.16b, v0.16b
+	WORD $0x6e20c0ef // umull2 v15.8h, v7.16b, v0.16b
+	WORD $0x6e20c110 // umull2 v16.8h, v8.16b, v0.16b
+	WORD $0x4e0d5929 // uzp2 v9.16b, v9.16b, v13.16b
 	WORD $0x4e0e594a // uzp2 v10.16b, v10.16b, v14.16b
 	WORD $0x4e0f596b // uzp2 v11.16b, v11.16b, v15.16b
 	WORD $0x4e10598c // uzp2 v12.16b, v12.16b, v16.16b
-	WORD $0x4e1159ad // uzp2 v13.16b, v13.16b, v17.16b
-	WORD $0x4e249d4e // mul v14.16b, v10.16b, v4.16b
-	WORD $0x4e249d6f // mul v15.16b, v11.16b, v4.16b
-	WORD $0x4e249d90 // mul v16.16b, v12.16b, v4.16b
-	WORD $0x4e249db1 // mul v17.16b, v13.16b, v4.16b
+	WORD $0x4e239d2d // mul v13.16b, v9.16b, v3.16b
+	WORD $0x4e239d4e // mul v14.16b, v10.16b, v3.16b
+	WORD $0x4e239d6f // mul v15.16b, v11.16b, v3.16b
+	WORD $0x4e239d90 // mul v16.16b, v12.16b, v3.16b
+	WORD $0x6e2d84ad // sub v13.16b, v5.16b, v13.16b
 	WORD $0x6e2e84ce // sub v14.16b, v6.16b, v14.16b
 	WORD $0x6e2f84ef // sub v15.16b, v7.16b, v15.16b
 	WORD $0x6e308510 // sub v16.16b, v8.16b, v16.16b
-	WORD $0x6e318531 // sub v17.16b, v9.16b, v17.16b
-	WORD $0x6e243dce // cmhs v14.16b, v14.16b, v4.16b
-	WORD $0x6e243def // cmhs v15.16b, v15.16b, v4.16b
-	WORD $0x6e243e10 // cmhs v16.16b, v16.16b, v4.16b
-	WORD $0x6e243e31 // cmhs v17.16b, v17.16b, v4.16b
-	WORD $0x4e208552 // add v18.16b, v10.16b, v0.16b
-	WORD $0x4e208573 // add v19.16b, v11.16b, v0.16b
-	WORD $0x4e208594 // add v20.16b, v12.16b, v0.16b
-	WORD $0x4e2085b5 // add v21.16b, v13.16b, v0.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x4e229dca // mul v10.16b, v14.16b, v2.16b
-	WORD $0x4e229deb // mul v11.16b, v15.16b, v2.16b
-	WORD $0x4e229e0c // mul v12.16b, v16.16b, v2.16b
-	WORD $0x4e229e2d // mul v13.16b, v17.16b, v2.16b
+	WORD $0x6e233dad // cmhs v13.16b, v13.16b, v3.16b
+	WORD $0x6e233dce // cmhs v14.16b, v14.16b, v3.16b
+	WORD $0x6e233def // cmhs v15.16b, v15.16b, v3.16b
+	WORD $0x6e233e10 // cmhs v16.16b, v16.16b, v3.16b
+	WORD $0x6e2d8529 // sub v9.16b, v9.16b, v13.16b
+	WORD $0x6e2e854a // sub v10.16b, v10.16b, v14.16b
+	WORD $0x6e2f856b // sub v11.16b, v11.16b, v15.16b
+	WORD $0x6e30858c // sub v12.16b, v12.16b, v16.16b
+	WORD $0x4e219d29 // mul v9.16b, v9.16b, v1.16b
+	WORD $0x4e219d4a // mul v10.16b, v10.16b, v1.16b
+	WORD $0x4e219d6b // mul v11.16b, v11.16b, v1.16b
+	WORD $0x4e219d8c // mul v12.16b, v12.16b, v1.16b
+	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
 	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
 	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
 	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
-	WORD $0x6e2d8529 // sub v9.16b, v9.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -9742,20 +9746,19 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x2e21c0c7 // umull v7.8h, v6.8b, v1.8b
-	WORD $0x6e21c0c8 // umull2 v8.8h, v6.16b, v1.16b
-	WORD $0x4e0858e7 // uzp2 v7.16b, v7.16b, v8.16b
-	WORD $0x4e249ce8 // mul v8.16b, v7.16b, v4.16b
-	WORD $0x6e2884c8 // sub v8.16b, v6.16b, v8.16b
-	WORD $0x6e243d08 // cmhs v8.16b, v8.16b, v4.16b
-	WORD $0x4e2084e9 // add v9.16b, v7.16b, v0.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e229d07 // mul v7.16b, v8.16b, v2.16b
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2e20c0a6 // umull v6.8h, v5.8b, v0.8b
+	WORD $0x6e20c0a7 // umull2 v7.8h, v5.16b, v0.16b
+	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
+	WORD $0x4e239cc7 // mul v7.16b, v6.16b, v3.16b
+	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
+	WORD $0x6e233ce7 // cmhs v7.16b, v7.16b, v3.16b
 	WORD $0x6e2784c6 // sub v6.16b, v6.16b, v7.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x4e219cc6 // mul v6.16b, v6.16b, v1.16b
+	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -9764,9 +9767,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a5 // str q5, [x5]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x3d8000a4 // str q4, [x5]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -9774,20 +9777,19 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT fewer8
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
-	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
-	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e249cc7 // mul v7.16b, v6.16b, v4.16b
-	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
-	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
+	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
+	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
+	WORD $0x6e268486 // sub v6.16b, v4.16b, v6.16b
+	WORD $0x6e233cc6 // cmhs v6.16b, v6.16b, v3.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0xfd000005 // str d5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x4e219ca5 // mul v5.16b, v5.16b, v1.16b
+	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -9797,20 +9799,19 @@ short1:
 fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer9
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
-	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
-	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e249cc7 // mul v7.16b, v6.16b, v4.16b
-	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
-	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
+	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
+	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
+	WORD $0x6e268486 // sub v6.16b, v4.16b, v6.16b
+	WORD $0x6e233cc6 // cmhs v6.16b, v6.16b, v3.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x4e219ca5 // mul v5.16b, v5.16b, v1.16b
+	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -9820,20 +9821,19 @@ fewer8:
 fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer10
-	WORD $0x7d400025 // ldr h5, [x1]
-	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
-	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
-	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e249cc7 // mul v7.16b, v6.16b, v4.16b
-	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
-	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
+	WORD $0x7d400024 // ldr h4, [x1]
+	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
+	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
+	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
+	WORD $0x6e268486 // sub v6.16b, v4.16b, v6.16b
+	WORD $0x6e233cc6 // cmhs v6.16b, v6.16b, v3.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0x7d000005 // str h5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x4e219ca5 // mul v5.16b, v5.16b, v1.16b
+	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
+	WORD $0x7d000004 // str h4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0x92401c84 // and x4, x4, #0xff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91000800 // add x0, x0, #0x2
@@ -9843,19 +9843,18 @@ fewer9:
 fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer11
-	WORD $0x3d400025 // ldr b5, [x1]
-	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
-	WORD $0x6e21c0a1 // umull2 v1.8h, v5.16b, v1.16b
-	WORD $0x4e0158c1 // uzp2 v1.16b, v6.16b, v1.16b
-	WORD $0x4e249c26 // mul v6.16b, v1.16b, v4.16b
-	WORD $0x6e2684a6 // sub v6.16b, v5.16b, v6.16b
-	WORD $0x6e243cc4 // cmhs v4.16b, v6.16b, v4.16b
-	WORD $0x4e208420 // add v0.16b, v1.16b, v0.16b
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x4e229c80 // mul v0.16b, v4.16b, v2.16b
-	WORD $0x6e2084a0 // sub v0.16b, v5.16b, v0.16b
+	WORD $0x3d400024 // ldr b4, [x1]
+	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
+	WORD $0x6e20c080 // umull2 v0.8h, v4.16b, v0.16b
+	WORD $0x4e0058a0 // uzp2 v0.16b, v5.16b, v0.16b
+	WORD $0x4e239c05 // mul v5.16b, v0.16b, v3.16b
+	WORD $0x6e258485 // sub v5.16b, v4.16b, v5.16b
+	WORD $0x6e233ca3 // cmhs v3.16b, v5.16b, v3.16b
+	WORD $0x6e238400 // sub v0.16b, v0.16b, v3.16b
+	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
+	WORD $0x6e208480 // sub v0.16b, v4.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
-	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x0f0c8440 // shrn v0.8b, v2.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -9871,31 +9870,34 @@ row_end2:
 	RET
 
 TEXT ·ModScalarUint16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x1000100010001, $0x1000100010001, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c60 // dup v0.8h, w3
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
+	VMOVQ $0x1000100010001, $0x1000100010001, V2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x2f10a420 // uxtl v0.4s, v1.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x4e020400 // dup v0.8h, v0.h[0]
+	MOVD scalars_Lo+40(FP), R3
 	WORD $0x4e020c61 // dup v1.8h, w3
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6e628c22 // cmeq v2.8h, v1.8h, v2.8h
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x2f10a441 // uxtl v1.4s, v2.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x4e020421 // dup v1.8h, v1.h[0]
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e020c62 // dup v2.8h, w3
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	WORD $0x6e638c43 // cmeq v3.8h, v2.8h, v3.8h
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	VMOVQ $0x1000100010001, $0x1000100010001, V4
+	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -9904,80 +9906,75 @@ TEXT ·ModScalarUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
 	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
-	WORD $0x3dc000c5 // ldr q5, [x6]
-	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
-	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
-	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
-	WORD $0x4e649cc7 // mul v7.8h, v6.8h, v4.8h
-	WORD $0x6e6784a7 // sub v7.8h, v5.8h, v7.8h
-	WORD $0x6e643ce7 // cmhs v7.8h, v7.8h, v4.8h
-	WORD $0x4e6084c8 // add v8.8h, v6.8h, v0.8h
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e629ce6 // mul v6.8h, v7.8h, v2.8h
+	WORD $0x3dc000c4 // ldr q4, [x6]
+	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
+	WORD $0x6e60c086 // umull2 v6.4s, v4.8h, v0.8h
+	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
+	WORD $0x4e639ca6 // mul v6.8h, v5.8h, v3.8h
+	WORD $0x6e668486 // sub v6.8h, v4.8h, v6.8h
+	WORD $0x6e633cc6 // cmhs v6.8h, v6.8h, v3.8h
 	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
+	WORD $0x4e619ca5 // mul v5.8h, v5.8h, v1.8h
+	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
 	WORD $0xf100807f // cmp x3, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x3dc00828 // ldr q8, [x1,#32]
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x2e61c0ca // umull v10.4s, v6.4h, v1.4h
-	WORD $0x2e61c0eb // umull v11.4s, v7.4h, v1.4h
-	WORD $0x2e61c10c // umull v12.4s, v8.4h, v1.4h
-	WORD $0x2e61c12d // umull v13.4s, v9.4h, v1.4h
-	WORD $0x6e61c0ce // umull2 v14.4s, v6.8h, v1.8h
-	WORD $0x6e61c0ef // umull2 v15.4s, v7.8h, v1.8h
-	WORD $0x6e61c110 // umull2 v16.4s, v8.8h, v1.8h
-	WORD $0x6e61c131 // umull2 v17.4s, v9.8h, v1.8h
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2e60c0a9 // umull v9.4s, v5.4h, v0.4h
+	WORD $0x2e60c0ca // umull v10.4s, v6.4h, v0.4h
+	WORD $0x2e60c0eb // umull v11.4s, v7.4h, v0.4h
+	WORD $0x2e60c10c // umull v12.4s, v8.4h, v0.4h
+	WORD $0x6e60c0ad // umull2 v13.4s, v5.8h, v0.8h
+	WORD $0x6e60c0ce // umull2 v14.4s, v6.8h, v0.8h
+	WORD $0x6e60c0ef // umull2 v15.4s, v7.8h, v0.8h
+	WORD $0x6e60c110 // umull2 v16.4s, v8.8h, v0.8h
+	WORD $0x4e4d5929 // uzp2 v9.8h, v9.8h, v13.8h
 	WORD $0x4e4e594a // uzp2 v10.8h, v10.8h, v14.8h
 	WORD $0x4e4f596b // uzp2 v11.8h, v11.8h, v15.8h
 	WORD $0x4e50598c // uzp2 v12.8h, v12.8h, v16.8h
-	WORD $0x4e5159ad // uzp2 v13.8h, v13.8h, v17.8h
-	WORD $0x4e649d4e // mul v14.8h, v10.8h, v4.8h
-	WORD $0x4e649d6f // mul v15.8h, v11.8h, v4.8h
-	WORD $0x4e649d90 // mul v16.8h, v12.8h, v4.8h
-	WORD $0x4e649db1 // mul v17.8h, v13.8h, v4.8h
+	WORD $0x4e639d2d // mul v13.8h, v9.8h, v3.8h
+	WORD $0x4e639d4e // mul v14.8h, v10.8h, v3.8h
+	WORD $0x4e639d6f // mul v15.8h, v11.8h, v3.8h
+	WORD $0x4e639d90 // mul v16.8h, v12.8h, v3.8h
+	WORD $0x6e6d84ad // sub v13.8h, v5.8h, v13.8h
 	WORD $0x6e6e84ce // sub v14.8h, v6.8h, v14.8h
 	WORD $0x6e6f84ef // sub v15.8h, v7.8h, v15.8h
 	WORD $0x6e708510 // sub v16.8h, v8.8h, v16.8h
-	WORD $0x6e718531 // sub v17.8h, v9.8h, v17.8h
-	WORD $0x6e643dce // cmhs v14.8h, v14.8h, v4.8h
-	WORD $0x6e643def // cmhs v15.8h, v15.8h, v4.8h
-	WORD $0x6e643e10 // cmhs v16.8h, v16.8h, v4.8h
-	WORD $0x6e643e31 // cmhs v17.8h, v17.8h, v4.8h
-	WORD $0x4e608552 // add v18.8h, v10.8h, v0.8h
-	WORD $0x4e608573 // add v19.8h, v11.8h, v0.8h
-	WORD $0x4e608594 // add v20.8h, v12.8h, v0.8h
-	WORD $0x4e6085b5 // add v21.8h, v13.8h, v0.8h
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x4e629dca // mul v10.8h, v14.8h, v2.8h
-	WORD $0x4e629deb // mul v11.8h, v15.8h, v2.8h
-	WORD $0x4e629e0c // mul v12.8h, v16.8h, v2.8h
-	WORD $0x4e629e2d // mul v13.8h, v17.8h, v2.8h
+	WORD $0x6e633dad // cmhs v13.8h, v13.8h, v3.8h
+	WORD $0x6e633dce // cmhs v14.8h, v14.8h, v3.8h
+	WORD $0x6e633def // cmhs v15.8h, v15.8h, v3.8h
+	WORD $0x6e633e10 // cmhs v16.8h, v16.8h, v3.8h
+	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
+	WORD $0x6e6e854a // sub v10.8h, v10.8h, v14.8h
+	WORD $0x6e6f856b // sub v11.8h, v11.8h, v15.8h
+	WORD $0x6e70858c // sub v12.8h, v12.8h, v16.8h
+	WORD $0x4e619d29 // mul v9.8h, v9.8h, v1.8h
+	WORD $0x4e619d4a // mul v10.8h, v10.8h, v1.8h
+	WORD $0x4e619d6b // mul v11.8h, v11.8h, v1.8h
+	WORD $0x4e619d8c // mul v12.8h, v12.8h, v1.8h
+	WORD $0x6e6984a5 // sub v5.8h, v5.8h, v9.8h
 	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
 	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
 	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
-	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -9990,20 +9987,19 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x2e61c0c7 // umull v7.4s, v6.4h, v1.4h
-	WORD $0x6e61c0c8 // umull2 v8.4s, v6.8h, v1.8h
-	WORD $0x4e4858e7 // uzp2 v7.8h, v7.8h, v8.8h
-	WORD $0x4e649ce8 // mul v8.8h, v7.8h, v4.8h
-	WORD $0x6e6884c8 // sub v8.8h, v6.8h, v8.8h
-	WORD $0x6e643d08 // cmhs v8.8h, v8.8h, v4.8h
-	WORD $0x4e6084e9 // add v9.8h, v7.8h, v0.8h
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e629d07 // mul v7.8h, v8.8h, v2.8h
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2e60c0a6 // umull v6.4s, v5.4h, v0.4h
+	WORD $0x6e60c0a7 // umull2 v7.4s, v5.8h, v0.8h
+	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
+	WORD $0x4e639cc7 // mul v7.8h, v6.8h, v3.8h
+	WORD $0x6e6784a7 // sub v7.8h, v5.8h, v7.8h
+	WORD $0x6e633ce7 // cmhs v7.8h, v7.8h, v3.8h
 	WORD $0x6e6784c6 // sub v6.8h, v6.8h, v7.8h
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x4e619cc6 // mul v6.8h, v6.8h, v1.8h
+	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -10012,9 +10008,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a5 // str q5, [x5]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x3d8000a4 // str q4, [x5]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -10022,20 +10018,19 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer8
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
-	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
-	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
-	WORD $0x4e649cc7 // mul v7.8h, v6.8h, v4.8h
-	WORD $0x6e6784a7 // sub v7.8h, v5.8h, v7.8h
-	WORD $0x6e643ce7 // cmhs v7.8h, v7.8h, v4.8h
-	WORD $0x4e6084c8 // add v8.8h, v6.8h, v0.8h
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e629ce6 // mul v6.8h, v7.8h, v2.8h
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
+	WORD $0x6e60c086 // umull2 v6.4s, v4.8h, v0.8h
+	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
+	WORD $0x4e639ca6 // mul v6.8h, v5.8h, v3.8h
+	WORD $0x6e668486 // sub v6.8h, v4.8h, v6.8h
+	WORD $0x6e633cc6 // cmhs v6.8h, v6.8h, v3.8h
 	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0xfd000005 // str d5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x4e619ca5 // mul v5.8h, v5.8h, v1.8h
+	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -10045,20 +10040,19 @@ short1:
 fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer9
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
-	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
-	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
-	WORD $0x4e649cc7 // mul v7.8h, v6.8h, v4.8h
-	WORD $0x6e6784a7 // sub v7.8h, v5.8h, v7.8h
-	WORD $0x6e643ce7 // cmhs v7.8h, v7.8h, v4.8h
-	WORD $0x4e6084c8 // add v8.8h, v6.8h, v0.8h
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e629ce6 // mul v6.8h, v7.8h, v2.8h
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
+	WORD $0x6e60c086 // umull2 v6.4s, v4.8h, v0.8h
+	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
+	WORD $0x4e639ca6 // mul v6.8h, v5.8h, v3.8h
+	WORD $0x6e668486 // sub v6.8h, v4.8h, v6.8h
+	WORD $0x6e633cc6 // cmhs v6.8h, v6.8h, v3.8h
 	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x4e619ca5 // mul v5.8h, v5.8h, v1.8h
+	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -10068,19 +10062,18 @@ fewer8:
 fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer10
-	WORD $0x7d400025 // ldr h5, [x1]
-	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
-	WORD $0x6e61c0a1 // umull2 v1.4s, v5.8h, v1.8h
-	WORD $0x4e4158c1 // uzp2 v1.8h, v6.8h, v1.8h
-	WORD $0x4e649c26 // mul v6.8h, v1.8h, v4.8h
-	WORD $0x6e6684a6 // sub v6.8h, v5.8h, v6.8h
-	WORD $0x6e643cc4 // cmhs v4.8h, v6.8h, v4.8h
-	WORD $0x4e608420 // add v0.8h, v1.8h, v0.8h
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x4e629c80 // mul v0.8h, v4.8h, v2.8h
-	WORD $0x6e6084a0 // sub v0.8h, v5.8h, v0.8h
+	WORD $0x7d400024 // ldr h4, [x1]
+	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
+	WORD $0x6e60c080 // umull2 v0.4s, v4.8h, v0.8h
+	WORD $0x4e4058a0 // uzp2 v0.8h, v5.8h, v0.8h
+	WORD $0x4e639c05 // mul v5.8h, v0.8h, v3.8h
+	WORD $0x6e658485 // sub v5.8h, v4.8h, v5.8h
+	WORD $0x6e633ca3 // cmhs v3.8h, v5.8h, v3.8h
+	WORD $0x6e638400 // sub v0.8h, v0.8h, v3.8h
+	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
+	WORD $0x6e608480 // sub v0.8h, v4.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
-	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x0f0c8440 // shrn v0.8b, v2.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000042 // orr x2, x2, x0
@@ -10096,31 +10089,34 @@ row_end2:
 	RET
 
 TEXT ·ModScalarUint32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x100000001, $0x100000001, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	WORD $0xd2800002 // mov x2, #0x0
 	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c60 // dup v0.4s, w3
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	VMOVQ $0x100000001, $0x100000001, V2
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x2f20a420 // uxtl v0.2d, v1.2s
+	WORD $0x6e61d800 // ucvtf v0.2d, v0.2d
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
+	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x0ea12800 // xtn v0.2s, v0.2d
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD scalars_Lo+40(FP), R3
 	WORD $0x4e040c61 // dup v1.4s, w3
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x2f20a441 // uxtl v1.2d, v2.2s
-	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
-	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
-	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
-	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
-	WORD $0x4ea31c64 // mov v4.16b, v3.16b
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	VMOVQ $0x100000001, $0x100000001, V4
+	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -10129,80 +10125,75 @@ TEXT ·ModScalarUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e6 // mov x6, x1
 	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
 	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
-	WORD $0x3dc000c5 // ldr q5, [x6]
-	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
-	WORD $0x6ea1c0a7 // umull2 v7.2d, v5.4s, v1.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea49cc7 // mul v7.4s, v6.4s, v4.4s
-	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
-	WORD $0x6ea43ce7 // cmhs v7.4s, v7.4s, v4.4s
-	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4ea29ce6 // mul v6.4s, v7.4s, v2.4s
+	WORD $0x3dc000c4 // ldr q4, [x6]
+	WORD $0x2ea0c085 // umull v5.2d, v4.2s, v0.2s
+	WORD $0x6ea0c086 // umull2 v6.2d, v4.4s, v0.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
+	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
+	WORD $0x6ea33cc6 // cmhs v6.4s, v6.4s, v3.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x3dc00828 // ldr q8, [x1,#32]
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x2ea1c0ca // umull v10.2d, v6.2s, v1.2s
-	WORD $0x2ea1c0eb // umull v11.2d, v7.2s, v1.2s
-	WORD $0x2ea1c10c // umull v12.2d, v8.2s, v1.2s
-	WORD $0x2ea1c12d // umull v13.2d, v9.2s, v1.2s
-	WORD $0x6ea1c0ce // umull2 v14.2d, v6.4s, v1.4s
-	WORD $0x6ea1c0ef // umull2 v15.2d, v7.4s, v1.4s
-	WORD $0x6ea1c110 // umull2 v16.2d, v8.4s, v1.4s
-	WORD $0x6ea1c131 // umull2 v17.2d, v9.4s, v1.4s
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2ea0c0a9 // umull v9.2d, v5.2s, v0.2s
+	WORD $0x2ea0c0ca // umull v10.2d, v6.2s, v0.2s
+	WORD $0x2ea0c0eb // umull v11.2d, v7.2s, v0.2s
+	WORD $0x2ea0c10c // umull v12.2d, v8.2s, v0.2s
+	WORD $0x6ea0c0ad // umull2 v13.2d, v5.4s, v0.4s
+	WORD $0x6ea0c0ce // umull2 v14.2d, v6.4s, v0.4s
+	WORD $0x6ea0c0ef // umull2 v15.2d, v7.4s, v0.4s
+	WORD $0x6ea0c110 // umull2 v16.2d, v8.4s, v0.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
 	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
 	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
-	WORD $0x4ea49d4e // mul v14.4s, v10.4s, v4.4s
-	WORD $0x4ea49d6f // mul v15.4s, v11.4s, v4.4s
-	WORD $0x4ea49d90 // mul v16.4s, v12.4s, v4.4s
-	WORD $0x4ea49db1 // mul v17.4s, v13.4s, v4.4s
+	WORD $0x4ea39d2d // mul v13.4s, v9.4s, v3.4s
+	WORD $0x4ea39d4e // mul v14.4s, v10.4s, v3.4s
+	WORD $0x4ea39d6f // mul v15.4s, v11.4s, v3.4s
+	WORD $0x4ea39d90 // mul v16.4s, v12.4s, v3.4s
+	WORD $0x6ead84ad // sub v13.4s, v5.4s, v13.4s
 	WORD $0x6eae84ce // sub v14.4s, v6.4s, v14.4s
 	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
 	WORD $0x6eb08510 // sub v16.4s, v8.4s, v16.4s
-	WORD $0x6eb18531 // sub v17.4s, v9.4s, v17.4s
-	WORD $0x6ea43dce // cmhs v14.4s, v14.4s, v4.4s
-	WORD $0x6ea43def // cmhs v15.4s, v15.4s, v4.4s
-	WORD $0x6ea43e10 // cmhs v16.4s, v16.4s, v4.4s
-	WORD $0x6ea43e31 // cmhs v17.4s, v17.4s, v4.4s
-	WORD $0x4ea08552 // add v18.4s, v10.4s, v0.4s
-	WORD $0x4ea08573 // add v19.4s, v11.4s, v0.4s
-	WORD $0x4ea08594 // add v20.4s, v12.4s, v0.4s
-	WORD $0x4ea085b5 // add v21.4s, v13.4s, v0.4s
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x4ea29dca // mul v10.4s, v14.4s, v2.4s
-	WORD $0x4ea29deb // mul v11.4s, v15.4s, v2.4s
-	WORD $0x4ea29e0c // mul v12.4s, v16.4s, v2.4s
-	WORD $0x4ea29e2d // mul v13.4s, v17.4s, v2.4s
+	WORD $0x6ea33dad // cmhs v13.4s, v13.4s, v3.4s
+	WORD $0x6ea33dce // cmhs v14.4s, v14.4s, v3.4s
+	WORD $0x6ea33def // cmhs v15.4s, v15.4s, v3.4s
+	WORD $0x6ea33e10 // cmhs v16.4s, v16.4s, v3.4s
+	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
+	WORD $0x4ea19d29 // mul v9.4s, v9.4s, v1.4s
+	WORD $0x4ea19d4a // mul v10.4s, v10.4s, v1.4s
+	WORD $0x4ea19d6b // mul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea19d8c // mul v12.4s, v12.4s, v1.4s
+	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
 	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
 	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
@@ -10215,20 +10206,19 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x2ea1c0c7 // umull v7.2d, v6.2s, v1.2s
-	WORD $0x6ea1c0c8 // umull2 v8.2d, v6.4s, v1.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4ea49ce8 // mul v8.4s, v7.4s, v4.4s
-	WORD $0x6ea884c8 // sub v8.4s, v6.4s, v8.4s
-	WORD $0x6ea43d08 // cmhs v8.4s, v8.4s, v4.4s
-	WORD $0x4ea084e9 // add v9.4s, v7.4s, v0.4s
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4ea29d07 // mul v7.4s, v8.4s, v2.4s
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2ea0c0a6 // umull v6.2d, v5.2s, v0.2s
+	WORD $0x6ea0c0a7 // umull2 v7.2d, v5.4s, v0.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4ea39cc7 // mul v7.4s, v6.4s, v3.4s
+	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
+	WORD $0x6ea33ce7 // cmhs v7.4s, v7.4s, v3.4s
 	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -10237,9 +10227,9 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a5 // str q5, [x5]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x3d8000a4 // str q4, [x5]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	B row_end2
 
@@ -10247,20 +10237,19 @@ short1:
 	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
-	WORD $0x6ea1c0a7 // umull2 v7.2d, v5.4s, v1.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea49cc7 // mul v7.4s, v6.4s, v4.4s
-	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
-	WORD $0x6ea43ce7 // cmhs v7.4s, v7.4s, v4.4s
-	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4ea29ce6 // mul v6.4s, v7.4s, v2.4s
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2ea0c085 // umull v5.2d, v4.2s, v0.2s
+	WORD $0x6ea0c086 // umull2 v6.2d, v4.4s, v0.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
+	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
+	WORD $0x6ea33cc6 // cmhs v6.4s, v6.4s, v3.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0xfd000005 // str d5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x4ea19ca5 // mul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -10270,19 +10259,18 @@ short1:
 fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer9
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
-	WORD $0x6ea1c0a1 // umull2 v1.2d, v5.4s, v1.4s
-	WORD $0x4e8158c1 // uzp2 v1.4s, v6.4s, v1.4s
-	WORD $0x4ea49c26 // mul v6.4s, v1.4s, v4.4s
-	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
-	WORD $0x6ea43cc4 // cmhs v4.4s, v6.4s, v4.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x4ea29c80 // mul v0.4s, v4.4s, v2.4s
-	WORD $0x6ea084a0 // sub v0.4s, v5.4s, v0.4s
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2ea0c085 // umull v5.2d, v4.2s, v0.2s
+	WORD $0x6ea0c080 // umull2 v0.2d, v4.4s, v0.4s
+	WORD $0x4e8058a0 // uzp2 v0.4s, v5.4s, v0.4s
+	WORD $0x4ea39c05 // mul v5.4s, v0.4s, v3.4s
+	WORD $0x6ea58485 // sub v5.4s, v4.4s, v5.4s
+	WORD $0x6ea33ca3 // cmhs v3.4s, v5.4s, v3.4s
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0x6ea08480 // sub v0.4s, v4.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x0f0c8440 // shrn v0.8b, v2.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000042 // orr x2, x2, x0

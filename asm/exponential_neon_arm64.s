@@ -19,6 +19,8 @@ TEXT ·ExpFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main2
 
@@ -279,6 +281,8 @@ TEXT ·ExpFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -515,6 +519,8 @@ TEXT ·ExpComplex64NEON(SB), 0, $184-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -1085,39 +1091,37 @@ rare8:
 	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
 	WORD $0x4eb89f98 // mul v24.4s, v28.4s, v24.4s
 	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V25
+	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V25
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
-	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V24
-	WORD $0x4eb88758 // add v24.4s, v26.4s, v24.4s
-	WORD $0x6f220718 // ushr v24.4s, v24.4s, #30
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
-	WORD $0x3d800bf8 // str q24, [sp,#32]
-	WORD $0x4f375758 // shl v24.4s, v26.4s, #23
-	WORD $0x6f350718 // ushr v24.4s, v24.4s, #11
-	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
-	WORD $0x6f2c0739 // ushr v25.4s, v25.4s, #20
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V25
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4f225759 // shl v25.4s, v26.4s, #2
-	WORD $0x4f350739 // sshr v25.4s, v25.4s, #11
+	WORD $0x6f220739 // ushr v25.4s, v25.4s, #30
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x6efa1e39 // bif v25.16b, v17.16b, v26.16b
+	WORD $0x3d800bf9 // str q25, [sp,#32]
+	WORD $0x4f375719 // shl v25.4s, v24.4s, #23
+	WORD $0x6f350739 // ushr v25.4s, v25.4s, #11
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x6f2c075a // ushr v26.4s, v26.4s, #20
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V26
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V26
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4e38d73a // fadd v26.4s, v25.4s, v24.4s
+	WORD $0x4f225718 // shl v24.4s, v24.4s, #2
+	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
 	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x4eb9d75c // fsub v28.4s, v26.4s, v25.4s
+	WORD $0x4eb8d75c // fsub v28.4s, v26.4s, v24.4s
 	WORD $0x4ebcd75d // fsub v29.4s, v26.4s, v28.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
 	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V28
 	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
@@ -1333,39 +1337,37 @@ rare15:
 	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
 	WORD $0x4eb89f98 // mul v24.4s, v28.4s, v24.4s
 	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V25
+	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V25
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
-	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V24
-	WORD $0x4eb88758 // add v24.4s, v26.4s, v24.4s
-	WORD $0x6f220718 // ushr v24.4s, v24.4s, #30
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
-	WORD $0x3d800ff8 // str q24, [sp,#48]
-	WORD $0x4f375758 // shl v24.4s, v26.4s, #23
-	WORD $0x6f350718 // ushr v24.4s, v24.4s, #11
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x6f2c0739 // ushr v25.4s, v25.4s, #20
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V25
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4f225759 // shl v25.4s, v26.4s, #2
-	WORD $0x4f350739 // sshr v25.4s, v25.4s, #11
+	WORD $0x6f220739 // ushr v25.4s, v25.4s, #30
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa1e39 // bif v25.16b, v17.16b, v26.16b
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x4f375719 // shl v25.4s, v24.4s, #23
+	WORD $0x6f350739 // ushr v25.4s, v25.4s, #11
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x6f2c075a // ushr v26.4s, v26.4s, #20
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V26
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V26
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4e38d73a // fadd v26.4s, v25.4s, v24.4s
+	WORD $0x4f225718 // shl v24.4s, v24.4s, #2
+	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
 	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
 	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x4eb9d75c // fsub v28.4s, v26.4s, v25.4s
+	WORD $0x4eb8d75c // fsub v28.4s, v26.4s, v24.4s
 	WORD $0x4ebcd75d // fsub v29.4s, v26.4s, v28.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x3dc017f9 // ldr q25, [sp,#80]
 	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V28
 	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
@@ -1475,6 +1477,8 @@ TEXT ·ExpComplex128NEON(SB), 0, $312-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -2287,38 +2291,36 @@ rare8:
 	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
 	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	VMOVQ $0x1, $0x1, V26
+	WORD $0x6efe8739 // sub v25.2d, v25.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V26
 	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
-	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
-	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
-	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	WORD $0x6efa1e39 // bif v25.16b, v17.16b, v26.16b
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x4f6c57d9 // shl v25.2d, v30.2d, #44
-	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
-	WORD $0x6f56071a // ushr v26.2d, v24.2d, #42
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
-	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x4f4257da // shl v26.2d, v30.2d, #2
-	WORD $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD $0x6f42075a // ushr v26.2d, v26.2d, #62
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x6efb1e3a // bif v26.16b, v17.16b, v27.16b
+	WORD $0x3d800bfa // str q26, [sp,#32]
+	WORD $0x4f6c573a // shl v26.2d, v25.2d, #44
+	WORD $0x6f6a075a // ushr v26.2d, v26.2d, #22
+	WORD $0x6f56071b // ushr v27.2d, v24.2d, #42
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V27
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4e79d75b // fadd v27.2d, v26.2d, v25.2d
+	WORD $0x4f425739 // shl v25.2d, v25.2d, #2
+	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD $0x4e7ad73b // fadd v27.2d, v25.2d, v26.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
 	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
 	WORD $0x3dc007fd // ldr q29, [sp,#16]
 	WORD $0x6e741f9d // bsl v29.16b, v28.16b, v20.16b
 	WORD $0x3d800ffd // str q29, [sp,#48]
-	WORD $0x4efad77d // fsub v29.2d, v27.2d, v26.2d
+	WORD $0x4ef9d77d // fsub v29.2d, v27.2d, v25.2d
 	WORD $0x4efdd77e // fsub v30.2d, v27.2d, v29.2d
-	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
-	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
-	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	WORD $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
+	WORD $0x4efdd75a // fsub v26.2d, v26.2d, v29.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V26
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
@@ -2683,38 +2685,36 @@ rare15:
 	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
 	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	VMOVQ $0x1, $0x1, V26
+	WORD $0x6efe8739 // sub v25.2d, v25.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V26
 	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
-	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
-	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
-	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	WORD $0x6efa1e39 // bif v25.16b, v17.16b, v26.16b
-	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x4f6c57d9 // shl v25.2d, v30.2d, #44
-	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
-	WORD $0x6f56071a // ushr v26.2d, v24.2d, #42
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
-	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x4f4257da // shl v26.2d, v30.2d, #2
-	WORD $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD $0x6f42075a // ushr v26.2d, v26.2d, #62
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6efb1e3a // bif v26.16b, v17.16b, v27.16b
+	WORD $0x3d800ffa // str q26, [sp,#48]
+	WORD $0x4f6c573a // shl v26.2d, v25.2d, #44
+	WORD $0x6f6a075a // ushr v26.2d, v26.2d, #22
+	WORD $0x6f56071b // ushr v27.2d, v24.2d, #42
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V27
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4e79d75b // fadd v27.2d, v26.2d, v25.2d
+	WORD $0x4f425739 // shl v25.2d, v25.2d, #2
+	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD $0x4e7ad73b // fadd v27.2d, v25.2d, v26.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
 	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
 	WORD $0x3dc013fd // ldr q29, [sp,#64]
 	WORD $0x6e741f9d // bsl v29.16b, v28.16b, v20.16b
 	WORD $0x3d800bfd // str q29, [sp,#32]
-	WORD $0x4efad77d // fsub v29.2d, v27.2d, v26.2d
+	WORD $0x4ef9d77d // fsub v29.2d, v27.2d, v25.2d
 	WORD $0x4efdd77e // fsub v30.2d, v27.2d, v29.2d
-	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
-	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
-	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	WORD $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
+	WORD $0x4efdd75a // fsub v26.2d, v26.2d, v29.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V26
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
@@ -2818,6 +2818,8 @@ TEXT ·Exp2Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main2
 
@@ -3058,6 +3060,8 @@ TEXT ·Exp2Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -3285,6 +3289,8 @@ TEXT ·Expm1Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -3588,6 +3594,8 @@ TEXT ·Expm1Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -3920,6 +3928,8 @@ TEXT ·TanhFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4158,6 +4168,8 @@ TEXT ·TanhFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4421,6 +4433,8 @@ TEXT ·SigmoidFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -4660,6 +4674,8 @@ TEXT ·SigmoidFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -4929,6 +4945,8 @@ TEXT ·ErfFloat32NEON(SB), 0, $24-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5229,6 +5247,8 @@ TEXT ·ErfFloat64NEON(SB), 0, $24-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5735,6 +5755,8 @@ TEXT ·ErfcFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -6114,6 +6136,8 @@ TEXT ·ErfcFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 

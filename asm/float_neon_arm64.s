@@ -21,6 +21,8 @@ TEXT ·FMAFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -441,6 +443,8 @@ TEXT ·FMAFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -766,6 +770,8 @@ TEXT ·FMAFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -988,6 +994,8 @@ TEXT ·FMABFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1255,6 +1263,8 @@ TEXT ·FMAFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1365,6 +1375,8 @@ TEXT ·FMAFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100089f // cmp x4, #0x2
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1470,6 +1482,8 @@ TEXT ·RoundFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1688,6 +1702,8 @@ TEXT ·RoundFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1870,6 +1886,8 @@ TEXT ·RoundFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1997,6 +2015,8 @@ TEXT ·RoundBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2185,6 +2205,8 @@ TEXT ·RoundFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2293,6 +2315,8 @@ TEXT ·RoundFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2388,6 +2412,8 @@ TEXT ·CopySignFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -2529,6 +2555,8 @@ TEXT ·CopySignFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -2656,6 +2684,8 @@ TEXT ·CopySignFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -2769,6 +2799,8 @@ TEXT ·CopySignFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -2869,6 +2901,8 @@ TEXT ·IsNaNFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2994,6 +3028,8 @@ TEXT ·IsNaNFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3119,6 +3155,8 @@ TEXT ·IsNaNFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3241,6 +3279,8 @@ TEXT ·IsNaNBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3363,6 +3403,8 @@ TEXT ·IsNaNFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3480,6 +3522,8 @@ TEXT ·IsNaNFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3590,6 +3634,8 @@ TEXT ·IsFiniteFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3715,6 +3761,8 @@ TEXT ·IsFiniteFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3840,6 +3888,8 @@ TEXT ·IsFiniteFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3962,6 +4012,8 @@ TEXT ·IsFiniteBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4084,6 +4136,8 @@ TEXT ·IsFiniteFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4201,6 +4255,8 @@ TEXT ·IsFiniteFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2

@@ -9,6 +9,8 @@ TEXT ·MinInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -129,6 +131,8 @@ TEXT ·MinInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -237,6 +241,8 @@ TEXT ·MinInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -333,6 +339,8 @@ TEXT ·MinInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -424,6 +432,8 @@ TEXT ·MinUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -544,6 +554,8 @@ TEXT ·MinUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -652,6 +664,8 @@ TEXT ·MinUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -748,6 +762,8 @@ TEXT ·MinUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -843,6 +859,8 @@ TEXT ·MinFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1097,6 +1115,8 @@ TEXT ·MinFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1351,6 +1371,8 @@ TEXT ·MinFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1580,6 +1602,8 @@ TEXT ·MinBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1805,6 +1829,8 @@ TEXT ·MinFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1901,6 +1927,8 @@ TEXT ·MinFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -1986,6 +2014,8 @@ TEXT ·MinScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2090,6 +2120,8 @@ TEXT ·MinScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2184,6 +2216,8 @@ TEXT ·MinScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2268,6 +2302,8 @@ TEXT ·MinScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2349,6 +2385,8 @@ TEXT ·MinScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2453,6 +2491,8 @@ TEXT ·MinScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2547,6 +2587,8 @@ TEXT ·MinScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2631,6 +2673,8 @@ TEXT ·MinScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2721,6 +2765,8 @@ TEXT ·MinScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -2914,6 +2960,8 @@ TEXT ·MinScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3107,6 +3155,8 @@ TEXT ·MinScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3282,6 +3332,8 @@ TEXT ·MinScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3448,6 +3500,8 @@ TEXT ·MinScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3532,6 +3586,8 @@ TEXT ·MinScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -3605,6 +3661,8 @@ TEXT ·MaxInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3725,6 +3783,8 @@ TEXT ·MaxInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3833,6 +3893,8 @@ TEXT ·MaxInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -3929,6 +3991,8 @@ TEXT ·MaxInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4020,6 +4084,8 @@ TEXT ·MaxUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4140,6 +4206,8 @@ TEXT ·MaxUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4248,6 +4316,8 @@ TEXT ·MaxUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4344,6 +4414,8 @@ TEXT ·MaxUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4439,6 +4511,8 @@ TEXT ·MaxFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4693,6 +4767,8 @@ TEXT ·MaxFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -4947,6 +5023,8 @@ TEXT ·MaxFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -5176,6 +5254,8 @@ TEXT ·MaxBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -5401,6 +5481,8 @@ TEXT ·MaxFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -5497,6 +5579,8 @@ TEXT ·MaxFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT short1
 	WORD $0xaa0303e4 // mov x4, x3
@@ -5582,6 +5666,8 @@ TEXT ·MaxScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5686,6 +5772,8 @@ TEXT ·MaxScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5780,6 +5868,8 @@ TEXT ·MaxScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5864,6 +5954,8 @@ TEXT ·MaxScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5945,6 +6037,8 @@ TEXT ·MaxScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6049,6 +6143,8 @@ TEXT ·MaxScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6143,6 +6239,8 @@ TEXT ·MaxScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6227,6 +6325,8 @@ TEXT ·MaxScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6317,6 +6417,8 @@ TEXT ·MaxScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6510,6 +6612,8 @@ TEXT ·MaxScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6703,6 +6807,8 @@ TEXT ·MaxScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6878,6 +6984,8 @@ TEXT ·MaxScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7044,6 +7152,8 @@ TEXT ·MaxScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7128,6 +7238,8 @@ TEXT ·MaxScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7204,6 +7316,8 @@ TEXT ·ClampInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7320,6 +7434,8 @@ TEXT ·ClampInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7425,6 +7541,8 @@ TEXT ·ClampInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7519,6 +7637,8 @@ TEXT ·ClampInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7616,6 +7736,8 @@ TEXT ·ClampUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7732,6 +7854,8 @@ TEXT ·ClampUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7837,6 +7961,8 @@ TEXT ·ClampUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -7931,6 +8057,8 @@ TEXT ·ClampUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8042,6 +8170,8 @@ TEXT ·ClampFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
 	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8293,6 +8423,8 @@ TEXT ·ClampFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
 	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8544,6 +8676,8 @@ TEXT ·ClampFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
 	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8717,6 +8851,8 @@ TEXT ·ClampBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
 	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8876,6 +9012,8 @@ TEXT ·ClampFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -8970,6 +9108,8 @@ TEXT ·ClampFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9058,6 +9198,8 @@ TEXT ·FloorFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9259,6 +9401,8 @@ TEXT ·FloorFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9424,6 +9568,8 @@ TEXT ·FloorFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9525,6 +9671,8 @@ TEXT ·FloorBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9687,6 +9835,8 @@ TEXT ·FloorFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9769,6 +9919,8 @@ TEXT ·FloorFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -9850,6 +10002,8 @@ TEXT ·CeilFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10051,6 +10205,8 @@ TEXT ·CeilFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10216,6 +10372,8 @@ TEXT ·CeilFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10317,6 +10475,8 @@ TEXT ·CeilBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10479,6 +10639,8 @@ TEXT ·CeilFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10561,6 +10723,8 @@ TEXT ·CeilFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10642,6 +10806,8 @@ TEXT ·TruncFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -10843,6 +11009,8 @@ TEXT ·TruncFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11008,6 +11176,8 @@ TEXT ·TruncFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11109,6 +11279,8 @@ TEXT ·TruncBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11271,6 +11443,8 @@ TEXT ·TruncFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11353,6 +11527,8 @@ TEXT ·TruncFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11434,6 +11610,8 @@ TEXT ·RoundToEvenFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11635,6 +11813,8 @@ TEXT ·RoundToEvenFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11800,6 +11980,8 @@ TEXT ·RoundToEvenFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -11901,6 +12083,8 @@ TEXT ·RoundToEvenBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12063,6 +12247,8 @@ TEXT ·RoundToEvenFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -12145,6 +12331,8 @@ TEXT ·RoundToEvenFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2

@@ -8,6 +8,8 @@ TEXT ·SwapBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -120,6 +122,8 @@ TEXT ·SwapInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -221,6 +225,8 @@ TEXT ·SwapInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -311,6 +317,8 @@ TEXT ·SwapInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -390,6 +398,8 @@ TEXT ·SwapComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
@@ -492,6 +502,8 @@ TEXT ·SwapComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -583,6 +595,8 @@ TEXT ·SwapComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x8b020042 // add x2, x2, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -664,6 +678,8 @@ TEXT ·FillBoolNEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xf100403f // cmp x1, #0x10
 	BLT short1
 	WORD $0xaa0103e2 // mov x2, x1
@@ -740,6 +756,8 @@ TEXT ·FillInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xf100203f // cmp x1, #0x8
 	BLT short1
 	WORD $0xaa0103e2 // mov x2, x1
@@ -809,6 +827,8 @@ TEXT ·FillInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xf100103f // cmp x1, #0x4
 	BLT short1
 	WORD $0xaa0103e2 // mov x2, x1
@@ -871,6 +891,8 @@ TEXT ·FillInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xf100083f // cmp x1, #0x2
 	BLT short1
 	WORD $0xaa0103e2 // mov x2, x1
@@ -923,39 +945,33 @@ row_end2:
 
 TEXT ·FillComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
-	MOVD scalars_Lo+40(FP), R1
-	WORD $0x4e020c20 // dup v0.8h, w1
+	VMOVQ $0x1000000010000, $0x1000000010000, V0
+	VMOVQ $0x1000100010001, $0x1000100010001, V1
+	WORD $0x6e618c00 // cmeq v0.8h, v0.8h, v1.8h
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0xd350fc21 // lsr x1, x1, #16
 	WORD $0x4e020c21 // dup v1.8h, w1
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e020c22 // dup v2.8h, w1
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R1
+	WORD $0xd2800042 // mov x2, #0x2
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xf100203f // cmp x1, #0x8
 	BLT short1
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xaa0003e3 // mov x3, x0
-	WORD $0x8b020863 // add x3, x3, x2, lsl #2
+	WORD $0x8b020463 // add x3, x3, x2, lsl #1
 	WORD $0xf100803f // cmp x1, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
-	WORD $0x3d801002 // str q2, [x0,#64]
-	WORD $0x3d801403 // str q3, [x0,#80]
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
-	WORD $0x3d801802 // str q2, [x0,#96]
-	WORD $0x3d801c03 // str q3, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c00 // str q0, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1008021 // sub x1, x1, #0x20
 	WORD $0xf100803f // cmp x1, #0x20
 	BGE main3
@@ -965,58 +981,32 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
 	BGE single5
 
 after_single6:
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
-	WORD $0x3d800062 // str q2, [x3]
-	WORD $0x3d800463 // str q3, [x3,#16]
+	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
 short1:
 	CBZ R1, after_tail7
 	WORD $0xf100103f // cmp x1, #0x4
 	BLT fewer8
-	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
-	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302808001008080, $0x706808005048080, V3
-	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
 fewer8:
 	WORD $0xf100083f // cmp x1, #0x2
 	BLT fewer9
-	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
-	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302808001008080, $0x8080808080808080, V3
-	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
 fewer9:
-	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer10
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer10:
 
 after_tail7:
 
@@ -1028,39 +1018,33 @@ row_end2:
 
 TEXT ·FillComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
-	MOVD scalars_Lo+40(FP), R1
-	WORD $0x4e040c20 // dup v0.4s, w1
+	VMOVQ $0x100000000, $0x100000000, V0
+	VMOVQ $0x100000001, $0x100000001, V1
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0xd360fc21 // lsr x1, x1, #32
 	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e040c22 // dup v2.4s, w1
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R1
+	WORD $0xd2800042 // mov x2, #0x2
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xf100103f // cmp x1, #0x4
 	BLT short1
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xaa0003e3 // mov x3, x0
-	WORD $0x8b020c63 // add x3, x3, x2, lsl #3
+	WORD $0x8b020863 // add x3, x3, x2, lsl #2
 	WORD $0xf100403f // cmp x1, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
-	WORD $0x3d801002 // str q2, [x0,#64]
-	WORD $0x3d801403 // str q3, [x0,#80]
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
-	WORD $0x3d801802 // str q2, [x0,#96]
-	WORD $0x3d801c03 // str q3, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c00 // str q0, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
 	BGE main3
@@ -1070,46 +1054,25 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1001021 // sub x1, x1, #0x4
 	WORD $0xf100103f // cmp x1, #0x4
 	BGE single5
 
 after_single6:
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
-	WORD $0x3d800062 // str q2, [x3]
-	WORD $0x3d800463 // str q3, [x3,#16]
+	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
 short1:
 	CBZ R1, after_tail7
 	WORD $0xf100083f // cmp x1, #0x2
 	BLT fewer8
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
-	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302010080808080, $0x706050480808080, V3
-	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
 fewer8:
-	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer9
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer9:
 
 after_tail7:
 
@@ -1121,40 +1084,32 @@ row_end2:
 
 TEXT ·FillComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
-	MOVD scalars_Lo+40(FP), R1
-	WORD $0x4e080c20 // dup v0.2d, x1
+	VMOVQ $0x0, $0x1, V0
+	VMOVQ $0x1, $0x1, V1
+	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	MOVD scalars_Hi+48(FP), R1
 	WORD $0x4e080c21 // dup v1.2d, x1
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	MOVD n+0(FP), R1
+	WORD $0xd2800042 // mov x2, #0x2
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xf100083f // cmp x1, #0x2
 	BLT short1
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xaa0003e3 // mov x3, x0
-	WORD $0xd2800204 // mov x4, #0x10
-	WORD $0x9b047c42 // mul x2, x2, x4
-	WORD $0x8b020063 // add x3, x3, x2
+	WORD $0x8b020c63 // add x3, x3, x2, lsl #3
 	WORD $0xf100203f // cmp x1, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	WORD $0x3d801002 // str q2, [x0,#64]
-	WORD $0x3d801403 // str q3, [x0,#80]
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	WORD $0x3d801802 // str q2, [x0,#96]
-	WORD $0x3d801c03 // str q3, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c00 // str q0, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
 	BGE main3
@@ -1164,34 +1119,18 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1000821 // sub x1, x1, #0x2
 	WORD $0xf100083f // cmp x1, #0x2
 	BGE single5
 
 after_single6:
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	WORD $0x3d800062 // str q2, [x3]
-	WORD $0x3d800463 // str q3, [x3,#16]
+	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
 short1:
 	CBZ R1, after_tail7
-	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer8
-	VMOVQ $0x706050403020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-
-fewer8:
 
 after_tail7:
 
@@ -1208,6 +1147,8 @@ TEXT ·SelectBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100409f // cmp x4, #0x10
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1357,6 +1298,8 @@ TEXT ·SelectInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100209f // cmp x4, #0x8
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1500,6 +1443,8 @@ TEXT ·SelectInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1635,6 +1580,8 @@ TEXT ·SelectInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100089f // cmp x4, #0x2
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -1760,6 +1707,8 @@ TEXT ·SelectComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100209f // cmp x4, #0x8
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -2005,6 +1954,8 @@ TEXT ·SelectComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100109f // cmp x4, #0x4
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -2228,6 +2179,8 @@ TEXT ·SelectComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0xf100089f // cmp x4, #0x2
 	BLT short1
 	WORD $0xaa0403e5 // mov x5, x4
@@ -2434,6 +2387,8 @@ TEXT ·FilterBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	MOVD scalars_Lo+40(FP), R4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xd2800025 // mov x5, #0x1
@@ -2557,6 +2512,8 @@ TEXT ·FilterInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	MOVD scalars_Lo+40(FP), R4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xd2800045 // mov x5, #0x2
@@ -2680,6 +2637,8 @@ TEXT ·FilterInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	MOVD scalars_Lo+40(FP), R4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xd2800085 // mov x5, #0x4
@@ -2803,6 +2762,8 @@ TEXT ·FilterInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	MOVD scalars_Lo+40(FP), R4
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xd2800105 // mov x5, #0x8
@@ -2888,6 +2849,8 @@ TEXT ·FilterComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	MOVD scalars_Lo+40(FP), R4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xd2800085 // mov x5, #0x4
@@ -3011,6 +2974,8 @@ TEXT ·FilterComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	MOVD scalars_Lo+40(FP), R4
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xd2800105 // mov x5, #0x8

@@ -8,6 +8,8 @@ TEXT ·SumInt64BoolNEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -160,6 +162,8 @@ fewer7:
 TEXT ·SumInt64Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -295,6 +299,8 @@ fewer7:
 TEXT ·SumInt64Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -413,6 +419,8 @@ fewer7:
 TEXT ·SumInt64Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -519,6 +527,8 @@ fewer6:
 TEXT ·SumInt64Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -609,6 +619,8 @@ fewer6:
 TEXT ·SumInt64Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -744,6 +756,8 @@ fewer7:
 TEXT ·SumInt64Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -862,6 +876,8 @@ fewer7:
 TEXT ·SumInt64Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -971,6 +987,8 @@ TEXT ·SumInt64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
 	WORD $0x6f00e405 // movi v5.2d, #0x0
@@ -1237,6 +1255,8 @@ fewer6:
 TEXT ·SumInt64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -1407,6 +1427,8 @@ fewer6:
 TEXT ·SumInt64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -1545,6 +1567,8 @@ fewer6:
 TEXT ·SumInt64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -1699,6 +1723,8 @@ fewer6:
 TEXT ·SumInt64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -1821,6 +1847,8 @@ fewer6:
 TEXT ·SumInt64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -1928,6 +1956,8 @@ TEXT ·SumInt64Complex32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -2084,6 +2114,8 @@ TEXT ·SumInt64Complex64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -2223,6 +2255,8 @@ fewer6:
 TEXT ·SumInt64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -2379,6 +2413,8 @@ TEXT ·SumUint64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
 	WORD $0x6f00e405 // movi v5.2d, #0x0
@@ -2645,6 +2681,8 @@ fewer6:
 TEXT ·SumUint64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -2815,6 +2853,8 @@ fewer6:
 TEXT ·SumUint64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -2953,6 +2993,8 @@ fewer6:
 TEXT ·SumUint64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -3107,6 +3149,8 @@ fewer6:
 TEXT ·SumUint64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -3229,6 +3273,8 @@ fewer6:
 TEXT ·SumUint64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -3336,6 +3382,8 @@ TEXT ·SumUint64Complex32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -3492,6 +3540,8 @@ TEXT ·SumUint64Complex64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -3631,6 +3681,8 @@ fewer6:
 TEXT ·SumUint64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -3786,6 +3838,8 @@ TEXT ·SumFloat64BoolNEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
@@ -4122,6 +4176,8 @@ fewer7:
 TEXT ·SumFloat64Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -4394,6 +4450,8 @@ fewer7:
 TEXT ·SumFloat64Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -4634,6 +4692,8 @@ fewer7:
 TEXT ·SumFloat64Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -4842,6 +4902,8 @@ fewer7:
 TEXT ·SumFloat64Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -5018,6 +5080,8 @@ fewer7:
 TEXT ·SumFloat64Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -5290,6 +5354,8 @@ fewer7:
 TEXT ·SumFloat64Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -5530,6 +5596,8 @@ fewer7:
 TEXT ·SumFloat64Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -5738,6 +5806,8 @@ fewer7:
 TEXT ·SumFloat64Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -5917,6 +5987,8 @@ TEXT ·SumFloat64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
 	WORD $0x6f00e405 // movi v5.2d, #0x0
@@ -6381,6 +6453,8 @@ fewer7:
 TEXT ·SumFloat64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -6653,6 +6727,8 @@ fewer7:
 TEXT ·SumFloat64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -6861,6 +6937,8 @@ fewer7:
 TEXT ·SumFloat64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -7101,6 +7179,8 @@ fewer7:
 TEXT ·SumFloat64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -7277,6 +7357,8 @@ fewer7:
 TEXT ·SumFloat64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -7422,6 +7504,8 @@ TEXT ·SumFloat64Complex32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -7664,6 +7748,8 @@ TEXT ·SumFloat64Complex64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -7873,6 +7959,8 @@ fewer7:
 TEXT ·SumFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -8114,6 +8202,8 @@ TEXT ·SumComplex128BoolNEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
@@ -8334,6 +8424,8 @@ TEXT ·SumComplex128Int8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -8522,6 +8614,8 @@ TEXT ·SumComplex128Int16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -8694,6 +8788,8 @@ TEXT ·SumComplex128Int32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -8850,6 +8946,8 @@ TEXT ·SumComplex128Int64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -8990,6 +9088,8 @@ TEXT ·SumComplex128Uint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -9178,6 +9278,8 @@ TEXT ·SumComplex128Uint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -9350,6 +9452,8 @@ TEXT ·SumComplex128Uint32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -9506,6 +9610,8 @@ TEXT ·SumComplex128Uint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -9649,6 +9755,8 @@ TEXT ·SumComplex128Float8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -9933,6 +10041,8 @@ TEXT ·SumComplex128Float8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -10121,6 +10231,8 @@ TEXT ·SumComplex128Float16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -10277,6 +10389,8 @@ TEXT ·SumComplex128BFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -10449,6 +10563,8 @@ TEXT ·SumComplex128Float32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -10589,6 +10705,8 @@ TEXT ·SumComplex128Float64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -10714,6 +10832,8 @@ TEXT ·SumComplex128Complex32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
@@ -10937,6 +11057,8 @@ TEXT ·SumComplex128Complex64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
@@ -11126,6 +11248,8 @@ fewer6:
 TEXT ·SumComplex128Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -11298,6 +11422,8 @@ fewer6:
 TEXT ·SumInt8Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -11418,6 +11544,8 @@ fewer9:
 TEXT ·SumInt16Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -11528,6 +11656,8 @@ fewer8:
 TEXT ·SumInt32Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -11630,6 +11760,8 @@ TEXT ·DotInt64BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -11822,6 +11954,8 @@ TEXT ·DotInt64Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -11980,6 +12114,8 @@ TEXT ·DotInt64Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -12123,6 +12259,8 @@ TEXT ·DotInt64Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -12234,6 +12372,8 @@ TEXT ·DotInt64Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -12392,6 +12532,8 @@ TEXT ·DotInt64Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -12535,6 +12677,8 @@ TEXT ·DotInt64Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -12649,6 +12793,8 @@ TEXT ·DotInt64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -12834,6 +12980,8 @@ TEXT ·DotInt64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -12971,6 +13119,8 @@ TEXT ·DotInt64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -13092,6 +13242,8 @@ TEXT ·DotInt64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -13221,6 +13373,8 @@ TEXT ·DotInt64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -13334,6 +13488,8 @@ TEXT ·DotInt64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -13440,6 +13596,8 @@ TEXT ·DotInt64Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -13572,6 +13730,8 @@ TEXT ·DotInt64Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -13695,6 +13855,8 @@ TEXT ·DotInt64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -13825,6 +13987,8 @@ TEXT ·DotUint64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -14010,6 +14174,8 @@ TEXT ·DotUint64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -14147,6 +14313,8 @@ TEXT ·DotUint64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -14268,6 +14436,8 @@ TEXT ·DotUint64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -14397,6 +14567,8 @@ TEXT ·DotUint64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -14510,6 +14682,8 @@ TEXT ·DotUint64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -14616,6 +14790,8 @@ TEXT ·DotUint64Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -14748,6 +14924,8 @@ TEXT ·DotUint64Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -14871,6 +15049,8 @@ TEXT ·DotUint64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0xf100105f // cmp x2, #0x4
@@ -15000,6 +15180,8 @@ TEXT ·DotFloat64BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
@@ -15598,6 +15780,8 @@ TEXT ·DotFloat64Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -16068,6 +16252,8 @@ TEXT ·DotFloat64Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -16474,6 +16660,8 @@ TEXT ·DotFloat64Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -16816,6 +17004,8 @@ TEXT ·DotFloat64Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -17094,6 +17284,8 @@ TEXT ·DotFloat64Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -17564,6 +17756,8 @@ TEXT ·DotFloat64Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -17970,6 +18164,8 @@ TEXT ·DotFloat64Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -18312,6 +18508,8 @@ TEXT ·DotFloat64Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -18593,6 +18791,8 @@ TEXT ·DotFloat64Float8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
 	WORD $0x6f00e405 // movi v5.2d, #0x0
@@ -19447,6 +19647,8 @@ TEXT ·DotFloat64Float8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -19917,6 +20119,8 @@ TEXT ·DotFloat64Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -20259,6 +20463,8 @@ TEXT ·DotFloat64BFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -20665,6 +20871,8 @@ TEXT ·DotFloat64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -20943,6 +21151,8 @@ TEXT ·DotFloat64Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -21158,6 +21368,8 @@ TEXT ·DotFloat64Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -21567,6 +21779,8 @@ TEXT ·DotFloat64Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
@@ -21911,6 +22125,8 @@ TEXT ·DotFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -22319,6 +22535,8 @@ TEXT ·DotComplex128BoolNEON(SB), NOSPLIT, $0-80
 	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
 	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
@@ -22736,6 +22954,8 @@ TEXT ·DotComplex128Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -23025,6 +23245,8 @@ TEXT ·DotComplex128Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -23282,6 +23504,8 @@ TEXT ·DotComplex128Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -23507,6 +23731,8 @@ TEXT ·DotComplex128Int64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -23700,6 +23926,8 @@ TEXT ·DotComplex128Uint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -23989,6 +24217,8 @@ TEXT ·DotComplex128Uint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -24246,6 +24476,8 @@ TEXT ·DotComplex128Uint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -24471,6 +24703,8 @@ TEXT ·DotComplex128Uint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -24669,6 +24903,8 @@ TEXT ·DotComplex128Float8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ee0f804 // fneg v4.2d, v0.2d
 	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
 	WORD $0x4ea01c07 // mov v7.16b, v0.16b
@@ -25216,6 +25452,8 @@ TEXT ·DotComplex128Float8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
@@ -25571,6 +25809,8 @@ TEXT ·DotComplex128Float16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
@@ -25862,6 +26102,8 @@ TEXT ·DotComplex128BFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
@@ -26185,6 +26427,8 @@ TEXT ·DotComplex128Float32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
@@ -26444,6 +26688,8 @@ TEXT ·DotComplex128Float64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
@@ -26670,6 +26916,8 @@ TEXT ·DotComplex128Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
@@ -27124,6 +27372,8 @@ TEXT ·DotComplex128Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	WORD $0x6f00e404 // movi v4.2d, #0x0
@@ -27512,6 +27762,8 @@ TEXT ·DotComplex128Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -27866,6 +28118,8 @@ TEXT ·DotInt8Int8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -28032,6 +28286,8 @@ TEXT ·DotInt16Int16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -28185,6 +28441,8 @@ TEXT ·DotInt32Int32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -28324,6 +28582,8 @@ fewer7:
 TEXT ·MinOfInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V0
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V2
@@ -28444,6 +28704,8 @@ fewer9:
 TEXT ·MinOfInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V0
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V2
@@ -28554,6 +28816,8 @@ fewer8:
 TEXT ·MinOfInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
@@ -28654,6 +28918,8 @@ fewer7:
 TEXT ·MinOfInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
@@ -28768,6 +29034,8 @@ fewer6:
 TEXT ·MinOfUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
@@ -28888,6 +29156,8 @@ fewer9:
 TEXT ·MinOfUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
@@ -28998,6 +29268,8 @@ fewer8:
 TEXT ·MinOfUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
@@ -29098,6 +29370,8 @@ fewer7:
 TEXT ·MinOfUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V0
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
@@ -29216,6 +29490,8 @@ TEXT ·MinOfFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -29457,6 +29733,8 @@ TEXT ·MinOfFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -29698,6 +29976,8 @@ TEXT ·MinOfFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -29923,6 +30203,8 @@ TEXT ·MinOfBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e403 // movi v3.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -30144,6 +30426,8 @@ fewer8:
 TEXT ·MinOfFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
@@ -30244,6 +30528,8 @@ fewer7:
 TEXT ·MinOfFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V0
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V1
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V2
@@ -30334,6 +30620,8 @@ fewer6:
 TEXT ·MaxOfInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V0
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
@@ -30454,6 +30742,8 @@ fewer9:
 TEXT ·MaxOfInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
@@ -30564,6 +30854,8 @@ fewer8:
 TEXT ·MaxOfInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
@@ -30664,6 +30956,8 @@ fewer7:
 TEXT ·MaxOfInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
@@ -30778,6 +31072,8 @@ fewer6:
 TEXT ·MaxOfUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -30898,6 +31194,8 @@ fewer9:
 TEXT ·MaxOfUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -31008,6 +31306,8 @@ fewer8:
 TEXT ·MaxOfUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -31108,6 +31408,8 @@ fewer7:
 TEXT ·MaxOfUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	WORD $0x6f00e401 // movi v1.2d, #0x0
 	WORD $0x6f00e402 // movi v2.2d, #0x0
@@ -31226,6 +31528,8 @@ TEXT ·MaxOfFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V3
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -31467,6 +31771,8 @@ TEXT ·MaxOfFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V3
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -31708,6 +32014,8 @@ TEXT ·MaxOfFloat16NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V3
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -31933,6 +32241,8 @@ TEXT ·MaxOfBFloat16NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V3
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
@@ -32154,6 +32464,8 @@ fewer8:
 TEXT ·MaxOfFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V0
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V1
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V2
@@ -32254,6 +32566,8 @@ fewer7:
 TEXT ·MaxOfFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V0
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V1
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V2
@@ -32346,6 +32660,8 @@ TEXT ·MismatchBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
@@ -32556,6 +32872,8 @@ TEXT ·MismatchInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
@@ -32746,6 +33064,8 @@ TEXT ·MismatchInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
@@ -32913,6 +33233,8 @@ TEXT ·MismatchInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -33057,6 +33379,8 @@ TEXT ·MismatchInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -33181,6 +33505,8 @@ TEXT ·MismatchFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -33385,6 +33711,8 @@ TEXT ·MismatchFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -33577,6 +33905,8 @@ TEXT ·MismatchFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -33737,6 +34067,8 @@ TEXT ·MismatchBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -33913,6 +34245,8 @@ TEXT ·MismatchFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -34057,6 +34391,8 @@ TEXT ·MismatchFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -34180,6 +34516,8 @@ TEXT ·MismatchComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -34420,6 +34758,8 @@ TEXT ·MismatchComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -34640,6 +34980,8 @@ TEXT ·MismatchComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xaa0203e3 // mov x3, x2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -34833,6 +35175,8 @@ TEXT ·FindInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100403f // cmp x1, #0x10
 	BLT short1
@@ -34998,6 +35342,8 @@ TEXT ·FindInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100203f // cmp x1, #0x8
 	BLT short1
@@ -35143,6 +35489,8 @@ TEXT ·FindInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100103f // cmp x1, #0x4
 	BLT short1
@@ -35268,6 +35616,8 @@ TEXT ·FindInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100083f // cmp x1, #0x2
 	BLT short1
@@ -35377,6 +35727,8 @@ TEXT ·FindFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e601c43 // bic v3.16b, v2.16b, v0.16b
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100403f // cmp x1, #0x10
 	BLT short1
@@ -35586,6 +35938,8 @@ TEXT ·FindFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e601c43 // bic v3.16b, v2.16b, v0.16b
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100403f // cmp x1, #0x10
 	BLT short1
@@ -35795,6 +36149,8 @@ TEXT ·FindFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e601c43 // bic v3.16b, v2.16b, v0.16b
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100203f // cmp x1, #0x8
 	BLT short1
@@ -35980,6 +36336,8 @@ TEXT ·FindBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e601c43 // bic v3.16b, v2.16b, v0.16b
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100203f // cmp x1, #0x8
 	BLT short1
@@ -36165,6 +36523,8 @@ TEXT ·FindFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e601c43 // bic v3.16b, v2.16b, v0.16b
 	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100103f // cmp x1, #0x4
 	BLT short1
@@ -36326,6 +36686,8 @@ TEXT ·FindFloat64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e601c43 // bic v3.16b, v2.16b, v0.16b
 	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
 	MOVD n+0(FP), R1
+	WORD $0xd2800022 // mov x2, #0x1
+	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0103e2 // mov x2, x1
 	WORD $0xf100083f // cmp x1, #0x2
 	BLT short1

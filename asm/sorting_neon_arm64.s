@@ -13,6 +13,8 @@ TEXT ·toKeys32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e040c42 // dup v2.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -124,6 +126,8 @@ TEXT ·fromKeys32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c42 // dup v2.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1417,6 +1421,8 @@ TEXT ·toKeys64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c42 // dup v2.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -1515,6 +1521,8 @@ TEXT ·fromKeys64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c42 // dup v2.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2

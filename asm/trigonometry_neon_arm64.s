@@ -23,6 +23,8 @@ TEXT ·SinFloat32NEON(SB), 0, $168-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -362,38 +364,36 @@ rare6:
 	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
 	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
 	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V24
 	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
-	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
-	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
-	WORD $0x3d800bf0 // str q16, [sp,#32]
-	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
-	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
-	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x4f225778 // shl v24.4s, v27.4s, #2
-	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x6f220718 // ushr v24.4s, v24.4s, #30
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4f375618 // shl v24.4s, v16.4s, #23
+	WORD $0x6f350718 // ushr v24.4s, v24.4s, #11
+	WORD $0x6f2c0759 // ushr v25.4s, v26.4s, #20
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4e30d719 // fadd v25.4s, v24.4s, v16.4s
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f350610 // sshr v16.4s, v16.4s, #11
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x4e38d619 // fadd v25.4s, v16.4s, v24.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
 	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x4eb0d73c // fsub v28.4s, v25.4s, v16.4s
 	WORD $0x4ebcd73d // fsub v29.4s, v25.4s, v28.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V24
 	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
@@ -551,38 +551,36 @@ rare11:
 	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
 	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
 	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V24
 	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
-	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
-	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
-	WORD $0x3dc013f8 // ldr q24, [sp,#64]
-	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
-	WORD $0x3d800ff0 // str q16, [sp,#48]
-	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
-	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
-	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x4f225778 // shl v24.4s, v27.4s, #2
-	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x6f220718 // ushr v24.4s, v24.4s, #30
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4f375618 // shl v24.4s, v16.4s, #23
+	WORD $0x6f350718 // ushr v24.4s, v24.4s, #11
+	WORD $0x6f2c0759 // ushr v25.4s, v26.4s, #20
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4e30d719 // fadd v25.4s, v24.4s, v16.4s
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f350610 // sshr v16.4s, v16.4s, #11
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x4e38d619 // fadd v25.4s, v16.4s, v24.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
 	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
 	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x4eb0d73c // fsub v28.4s, v25.4s, v16.4s
 	WORD $0x4ebcd73d // fsub v29.4s, v25.4s, v28.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V24
 	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
@@ -637,6 +635,8 @@ TEXT ·SinFloat64NEON(SB), 0, $280-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -1179,38 +1179,36 @@ rare6:
 	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
 	WORD $0x4ef08730 // add v16.2d, v25.2d, v16.2d
 	WORD $0x4efb8610 // add v16.2d, v16.2d, v27.2d
-	VMOVQ $0x1, $0x1, V25
+	WORD $0x6eff8610 // sub v16.2d, v16.2d, v31.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
 	WORD $0x4ef98619 // add v25.2d, v16.2d, v25.2d
-	WORD $0x6e701f3f // bsl v31.16b, v25.16b, v16.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V16
-	WORD $0x4ef087f0 // add v16.2d, v31.2d, v16.2d
-	WORD $0x6f420610 // ushr v16.2d, v16.2d, #62
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x6ef91e30 // bif v16.16b, v17.16b, v25.16b
-	WORD $0x3d800bf0 // str q16, [sp,#32]
-	WORD $0x4f6c57f0 // shl v16.2d, v31.2d, #44
-	WORD $0x6f6a0610 // ushr v16.2d, v16.2d, #22
-	WORD $0x6f560719 // ushr v25.2d, v24.2d, #42
-	WORD $0x4eb91e10 // orr v16.16b, v16.16b, v25.16b
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
-	WORD $0x6e79de10 // fmul v16.2d, v16.2d, v25.2d
-	WORD $0x4f4257f9 // shl v25.2d, v31.2d, #2
-	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x6efa1e39 // bif v25.16b, v17.16b, v26.16b
+	WORD $0x3d800bf9 // str q25, [sp,#32]
+	WORD $0x4f6c5619 // shl v25.2d, v16.2d, #44
+	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
+	WORD $0x6f56071a // ushr v26.2d, v24.2d, #42
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
 	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x4e70d73a // fadd v26.2d, v25.2d, v16.2d
+	WORD $0x4f425610 // shl v16.2d, v16.2d, #2
+	WORD $0x4f6a0610 // sshr v16.2d, v16.2d, #22
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	WORD $0x6e7ade10 // fmul v16.2d, v16.2d, v26.2d
+	WORD $0x4e79d61a // fadd v26.2d, v16.2d, v25.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
 	WORD $0x6e7bdf5b // fmul v27.2d, v26.2d, v27.2d
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
 	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x4ef9d75c // fsub v28.2d, v26.2d, v25.2d
+	WORD $0x4ef0d75c // fsub v28.2d, v26.2d, v16.2d
 	WORD $0x4efcd75d // fsub v29.2d, v26.2d, v28.2d
-	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
-	WORD $0x4efcd610 // fsub v16.2d, v16.2d, v28.2d
-	WORD $0x4e70d730 // fadd v16.2d, v25.2d, v16.2d
+	WORD $0x4efdd610 // fsub v16.2d, v16.2d, v29.2d
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V25
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
@@ -1507,38 +1505,36 @@ rare11:
 	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
 	WORD $0x4ef08730 // add v16.2d, v25.2d, v16.2d
 	WORD $0x4efb8610 // add v16.2d, v16.2d, v27.2d
-	VMOVQ $0x1, $0x1, V25
+	WORD $0x6eff8610 // sub v16.2d, v16.2d, v31.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
 	WORD $0x4ef98619 // add v25.2d, v16.2d, v25.2d
-	WORD $0x6e701f3f // bsl v31.16b, v25.16b, v16.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V16
-	WORD $0x4ef087f0 // add v16.2d, v31.2d, v16.2d
-	WORD $0x6f420610 // ushr v16.2d, v16.2d, #62
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x6ef91e30 // bif v16.16b, v17.16b, v25.16b
-	WORD $0x3d800ff0 // str q16, [sp,#48]
-	WORD $0x4f6c57f0 // shl v16.2d, v31.2d, #44
-	WORD $0x6f6a0610 // ushr v16.2d, v16.2d, #22
-	WORD $0x6f560719 // ushr v25.2d, v24.2d, #42
-	WORD $0x4eb91e10 // orr v16.16b, v16.16b, v25.16b
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
-	WORD $0x6e79de10 // fmul v16.2d, v16.2d, v25.2d
-	WORD $0x4f4257f9 // shl v25.2d, v31.2d, #2
-	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa1e39 // bif v25.16b, v17.16b, v26.16b
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x4f6c5619 // shl v25.2d, v16.2d, #44
+	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
+	WORD $0x6f56071a // ushr v26.2d, v24.2d, #42
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
 	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x4e70d73a // fadd v26.2d, v25.2d, v16.2d
+	WORD $0x4f425610 // shl v16.2d, v16.2d, #2
+	WORD $0x4f6a0610 // sshr v16.2d, v16.2d, #22
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	WORD $0x6e7ade10 // fmul v16.2d, v16.2d, v26.2d
+	WORD $0x4e79d61a // fadd v26.2d, v16.2d, v25.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
 	WORD $0x6e7bdf5b // fmul v27.2d, v26.2d, v27.2d
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
 	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
 	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x4ef9d75c // fsub v28.2d, v26.2d, v25.2d
+	WORD $0x4ef0d75c // fsub v28.2d, v26.2d, v16.2d
 	WORD $0x4efcd75d // fsub v29.2d, v26.2d, v28.2d
-	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
-	WORD $0x4efcd610 // fsub v16.2d, v16.2d, v28.2d
-	WORD $0x4e70d730 // fadd v16.2d, v25.2d, v16.2d
+	WORD $0x4efdd610 // fsub v16.2d, v16.2d, v29.2d
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V25
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
@@ -1594,6 +1590,8 @@ TEXT ·CosFloat32NEON(SB), 0, $168-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -1925,40 +1923,38 @@ rare6:
 	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
 	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
 	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V24
 	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
-	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
-	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
-	VMOVQ $0x100000001, $0x100000001, V24
-	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
-	WORD $0x3d800bf0 // str q16, [sp,#32]
-	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
-	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
-	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x4f225778 // shl v24.4s, v27.4s, #2
-	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x6f220718 // ushr v24.4s, v24.4s, #30
+	VMOVQ $0x100000001, $0x100000001, V25
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4f375618 // shl v24.4s, v16.4s, #23
+	WORD $0x6f350718 // ushr v24.4s, v24.4s, #11
+	WORD $0x6f2c0759 // ushr v25.4s, v26.4s, #20
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4e30d719 // fadd v25.4s, v24.4s, v16.4s
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f350610 // sshr v16.4s, v16.4s, #11
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x4e38d619 // fadd v25.4s, v16.4s, v24.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
 	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x4eb0d73c // fsub v28.4s, v25.4s, v16.4s
 	WORD $0x4ebcd73d // fsub v29.4s, v25.4s, v28.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V24
 	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
@@ -2116,40 +2112,38 @@ rare11:
 	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
 	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
 	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V24
 	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
-	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
-	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
-	VMOVQ $0x100000001, $0x100000001, V24
-	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
-	WORD $0x3dc013f8 // ldr q24, [sp,#64]
-	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
-	WORD $0x3d800ff0 // str q16, [sp,#48]
-	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
-	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
-	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
-	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x4f225778 // shl v24.4s, v27.4s, #2
-	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x6f220718 // ushr v24.4s, v24.4s, #30
+	VMOVQ $0x100000001, $0x100000001, V25
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4f375618 // shl v24.4s, v16.4s, #23
+	WORD $0x6f350718 // ushr v24.4s, v24.4s, #11
+	WORD $0x6f2c0759 // ushr v25.4s, v26.4s, #20
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4e30d719 // fadd v25.4s, v24.4s, v16.4s
+	WORD $0x4f225610 // shl v16.4s, v16.4s, #2
+	WORD $0x4f350610 // sshr v16.4s, v16.4s, #11
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x4e38d619 // fadd v25.4s, v16.4s, v24.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
 	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
 	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x4eb0d73c // fsub v28.4s, v25.4s, v16.4s
 	WORD $0x4ebcd73d // fsub v29.4s, v25.4s, v28.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V24
 	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
@@ -2206,6 +2200,8 @@ TEXT ·CosFloat64NEON(SB), 0, $312-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -2760,40 +2756,38 @@ rare6:
 	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
 	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	VMOVQ $0x1, $0x1, V26
+	WORD $0x6efe8739 // sub v25.2d, v25.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V26
 	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
-	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
-	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
-	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	WORD $0x6efa1e59 // bif v25.16b, v18.16b, v26.16b
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x4f6c57d9 // shl v25.2d, v30.2d, #44
-	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
-	WORD $0x6f56063a // ushr v26.2d, v17.2d, #42
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
-	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x4f4257da // shl v26.2d, v30.2d, #2
-	WORD $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD $0x6f42075a // ushr v26.2d, v26.2d, #62
+	VMOVQ $0x1, $0x1, V27
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x6efb1e5a // bif v26.16b, v18.16b, v27.16b
+	WORD $0x3d800bfa // str q26, [sp,#32]
+	WORD $0x4f6c573a // shl v26.2d, v25.2d, #44
+	WORD $0x6f6a075a // ushr v26.2d, v26.2d, #22
+	WORD $0x6f56063b // ushr v27.2d, v17.2d, #42
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V27
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4e79d75b // fadd v27.2d, v26.2d, v25.2d
+	WORD $0x4f425739 // shl v25.2d, v25.2d, #2
+	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD $0x4e7ad73b // fadd v27.2d, v25.2d, v26.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
 	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
 	WORD $0x3dc007fd // ldr q29, [sp,#16]
 	WORD $0x6e751f9d // bsl v29.16b, v28.16b, v21.16b
 	WORD $0x3d800ffd // str q29, [sp,#48]
-	WORD $0x4efad77d // fsub v29.2d, v27.2d, v26.2d
+	WORD $0x4ef9d77d // fsub v29.2d, v27.2d, v25.2d
 	WORD $0x4efdd77e // fsub v30.2d, v27.2d, v29.2d
-	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
-	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
-	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	WORD $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
+	WORD $0x4efdd75a // fsub v26.2d, v26.2d, v29.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V26
 	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
@@ -3110,40 +3104,38 @@ rare11:
 	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
 	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	VMOVQ $0x1, $0x1, V26
+	WORD $0x6efe8739 // sub v25.2d, v25.2d, v30.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V26
 	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
-	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
-	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
-	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	WORD $0x6efa1e59 // bif v25.16b, v18.16b, v26.16b
-	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x4f6c57d9 // shl v25.2d, v30.2d, #44
-	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
-	WORD $0x6f56063a // ushr v26.2d, v17.2d, #42
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
-	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x4f4257da // shl v26.2d, v30.2d, #2
-	WORD $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD $0x6f42075a // ushr v26.2d, v26.2d, #62
+	VMOVQ $0x1, $0x1, V27
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6efb1e5a // bif v26.16b, v18.16b, v27.16b
+	WORD $0x3d800ffa // str q26, [sp,#48]
+	WORD $0x4f6c573a // shl v26.2d, v25.2d, #44
+	WORD $0x6f6a075a // ushr v26.2d, v26.2d, #22
+	WORD $0x6f56063b // ushr v27.2d, v17.2d, #42
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V27
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4e79d75b // fadd v27.2d, v26.2d, v25.2d
+	WORD $0x4f425739 // shl v25.2d, v25.2d, #2
+	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	WORD $0x4e7ad73b // fadd v27.2d, v25.2d, v26.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
 	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
 	WORD $0x3dc013fd // ldr q29, [sp,#64]
 	WORD $0x6e751f9d // bsl v29.16b, v28.16b, v21.16b
 	WORD $0x3d800bfd // str q29, [sp,#32]
-	WORD $0x4efad77d // fsub v29.2d, v27.2d, v26.2d
+	WORD $0x4ef9d77d // fsub v29.2d, v27.2d, v25.2d
 	WORD $0x4efdd77e // fsub v30.2d, v27.2d, v29.2d
-	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
-	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
-	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	WORD $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
+	WORD $0x4efdd75a // fsub v26.2d, v26.2d, v29.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V26
 	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
@@ -3197,6 +3189,8 @@ TEXT ·TanFloat32NEON(SB), 0, $152-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
@@ -3524,38 +3518,36 @@ rare6:
 	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
 	WORD $0x4eb79def // mul v15.4s, v15.4s, v23.4s
 	WORD $0x4eb985ef // add v15.4s, v15.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V23
+	WORD $0x6ebb85ef // sub v15.4s, v15.4s, v27.4s
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V23
 	WORD $0x4eb785f7 // add v23.4s, v15.4s, v23.4s
-	WORD $0x6e6f1efb // bsl v27.16b, v23.16b, v15.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V15
-	WORD $0x4eaf876f // add v15.4s, v27.4s, v15.4s
-	WORD $0x6f2205ef // ushr v15.4s, v15.4s, #30
-	WORD $0x3dc007f7 // ldr q23, [sp,#16]
-	WORD $0x6ef71e0f // bif v15.16b, v16.16b, v23.16b
-	WORD $0x3d800bef // str q15, [sp,#32]
-	WORD $0x4f37576f // shl v15.4s, v27.4s, #23
-	WORD $0x6f3505ef // ushr v15.4s, v15.4s, #11
-	WORD $0x6f2c0757 // ushr v23.4s, v26.4s, #20
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V23
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x4f225777 // shl v23.4s, v27.4s, #2
-	WORD $0x4f3506f7 // sshr v23.4s, v23.4s, #11
+	WORD $0x6f2206f7 // ushr v23.4s, v23.4s, #30
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6ef81e17 // bif v23.16b, v16.16b, v24.16b
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x4f3755f7 // shl v23.4s, v15.4s, #23
+	WORD $0x6f3506f7 // ushr v23.4s, v23.4s, #11
+	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x4e2fd6f8 // fadd v24.4s, v23.4s, v15.4s
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x4f3505ef // sshr v15.4s, v15.4s, #11
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x4e37d5f8 // fadd v24.4s, v15.4s, v23.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x3dc007fb // ldr q27, [sp,#16]
 	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
 	WORD $0x3d800ffb // str q27, [sp,#48]
-	WORD $0x4eb7d71b // fsub v27.4s, v24.4s, v23.4s
+	WORD $0x4eafd71b // fsub v27.4s, v24.4s, v15.4s
 	WORD $0x4ebbd71c // fsub v28.4s, v24.4s, v27.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V23
 	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
@@ -3705,38 +3697,36 @@ rare11:
 	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
 	WORD $0x4eb79def // mul v15.4s, v15.4s, v23.4s
 	WORD $0x4eb985ef // add v15.4s, v15.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V23
+	WORD $0x6ebb85ef // sub v15.4s, v15.4s, v27.4s
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V23
 	WORD $0x4eb785f7 // add v23.4s, v15.4s, v23.4s
-	WORD $0x6e6f1efb // bsl v27.16b, v23.16b, v15.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V15
-	WORD $0x4eaf876f // add v15.4s, v27.4s, v15.4s
-	WORD $0x6f2205ef // ushr v15.4s, v15.4s, #30
-	WORD $0x3dc013f7 // ldr q23, [sp,#64]
-	WORD $0x6ef71e0f // bif v15.16b, v16.16b, v23.16b
-	WORD $0x3d800fef // str q15, [sp,#48]
-	WORD $0x4f37576f // shl v15.4s, v27.4s, #23
-	WORD $0x6f3505ef // ushr v15.4s, v15.4s, #11
-	WORD $0x6f2c0757 // ushr v23.4s, v26.4s, #20
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V23
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x4f225777 // shl v23.4s, v27.4s, #2
-	WORD $0x4f3506f7 // sshr v23.4s, v23.4s, #11
+	WORD $0x6f2206f7 // ushr v23.4s, v23.4s, #30
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6ef81e17 // bif v23.16b, v16.16b, v24.16b
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x4f3755f7 // shl v23.4s, v15.4s, #23
+	WORD $0x6f3506f7 // ushr v23.4s, v23.4s, #11
+	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x4e2fd6f8 // fadd v24.4s, v23.4s, v15.4s
+	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
+	WORD $0x4f3505ef // sshr v15.4s, v15.4s, #11
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x4e37d5f8 // fadd v24.4s, v15.4s, v23.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x3dc013fb // ldr q27, [sp,#64]
 	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
 	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x4eb7d71b // fsub v27.4s, v24.4s, v23.4s
+	WORD $0x4eafd71b // fsub v27.4s, v24.4s, v15.4s
 	WORD $0x4ebbd71c // fsub v28.4s, v24.4s, v27.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V23
 	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
@@ -3790,6 +3780,8 @@ TEXT ·TanFloat64NEON(SB), 0, $248-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
@@ -4320,38 +4312,36 @@ rare6:
 	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
 	WORD $0x4eef86ef // add v15.2d, v23.2d, v15.2d
 	WORD $0x4efa85ef // add v15.2d, v15.2d, v26.2d
-	VMOVQ $0x1, $0x1, V23
+	WORD $0x6eff85ef // sub v15.2d, v15.2d, v31.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
 	WORD $0x4ef785f7 // add v23.2d, v15.2d, v23.2d
-	WORD $0x6e6f1eff // bsl v31.16b, v23.16b, v15.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V15
-	WORD $0x4eef87ef // add v15.2d, v31.2d, v15.2d
-	WORD $0x6f4205ef // ushr v15.2d, v15.2d, #62
-	WORD $0x3dc007f7 // ldr q23, [sp,#16]
-	WORD $0x6ef71e0f // bif v15.16b, v16.16b, v23.16b
-	WORD $0x3d800bef // str q15, [sp,#32]
-	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
-	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
-	WORD $0x6f560717 // ushr v23.2d, v24.2d, #42
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
-	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
-	WORD $0x4f4257f7 // shl v23.2d, v31.2d, #2
-	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef91e17 // bif v23.16b, v16.16b, v25.16b
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x4f6c55f7 // shl v23.2d, v15.2d, #44
+	WORD $0x6f6a06f7 // ushr v23.2d, v23.2d, #22
+	WORD $0x6f560719 // ushr v25.2d, v24.2d, #42
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
 	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
-	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
+	WORD $0x4f4255ef // shl v15.2d, v15.2d, #2
+	WORD $0x4f6a05ef // sshr v15.2d, v15.2d, #22
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79ddef // fmul v15.2d, v15.2d, v25.2d
+	WORD $0x4e77d5f9 // fadd v25.2d, v15.2d, v23.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
 	WORD $0x6e7adf3a // fmul v26.2d, v25.2d, v26.2d
 	WORD $0x3dc007fb // ldr q27, [sp,#16]
 	WORD $0x6e731f5b // bsl v27.16b, v26.16b, v19.16b
 	WORD $0x3d800ffb // str q27, [sp,#48]
-	WORD $0x4ef7d73b // fsub v27.2d, v25.2d, v23.2d
+	WORD $0x4eefd73b // fsub v27.2d, v25.2d, v15.2d
 	WORD $0x4efbd73c // fsub v28.2d, v25.2d, v27.2d
-	WORD $0x4efcd6f7 // fsub v23.2d, v23.2d, v28.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4efcd5ef // fsub v15.2d, v15.2d, v28.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V23
 	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
@@ -4640,38 +4630,36 @@ rare11:
 	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
 	WORD $0x4eef86ef // add v15.2d, v23.2d, v15.2d
 	WORD $0x4efa85ef // add v15.2d, v15.2d, v26.2d
-	VMOVQ $0x1, $0x1, V23
+	WORD $0x6eff85ef // sub v15.2d, v15.2d, v31.2d
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
 	WORD $0x4ef785f7 // add v23.2d, v15.2d, v23.2d
-	WORD $0x6e6f1eff // bsl v31.16b, v23.16b, v15.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V15
-	WORD $0x4eef87ef // add v15.2d, v31.2d, v15.2d
-	WORD $0x6f4205ef // ushr v15.2d, v15.2d, #62
-	WORD $0x3dc013f7 // ldr q23, [sp,#64]
-	WORD $0x6ef71e0f // bif v15.16b, v16.16b, v23.16b
-	WORD $0x3d800fef // str q15, [sp,#48]
-	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
-	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
-	WORD $0x6f560717 // ushr v23.2d, v24.2d, #42
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
-	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
-	WORD $0x4f4257f7 // shl v23.2d, v31.2d, #2
-	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef91e17 // bif v23.16b, v16.16b, v25.16b
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x4f6c55f7 // shl v23.2d, v15.2d, #44
+	WORD $0x6f6a06f7 // ushr v23.2d, v23.2d, #22
+	WORD $0x6f560719 // ushr v25.2d, v24.2d, #42
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
 	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
-	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
+	WORD $0x4f4255ef // shl v15.2d, v15.2d, #2
+	WORD $0x4f6a05ef // sshr v15.2d, v15.2d, #22
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79ddef // fmul v15.2d, v15.2d, v25.2d
+	WORD $0x4e77d5f9 // fadd v25.2d, v15.2d, v23.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
 	WORD $0x6e7adf3a // fmul v26.2d, v25.2d, v26.2d
 	WORD $0x3dc013fb // ldr q27, [sp,#64]
 	WORD $0x6e731f5b // bsl v27.16b, v26.16b, v19.16b
 	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x4ef7d73b // fsub v27.2d, v25.2d, v23.2d
+	WORD $0x4eefd73b // fsub v27.2d, v25.2d, v15.2d
 	WORD $0x4efbd73c // fsub v28.2d, v25.2d, v27.2d
-	WORD $0x4efcd6f7 // fsub v23.2d, v23.2d, v28.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4efcd5ef // fsub v15.2d, v15.2d, v28.2d
+	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V23
 	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
@@ -4721,6 +4709,8 @@ TEXT ·AsinFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -4938,6 +4928,8 @@ TEXT ·AsinFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5199,6 +5191,8 @@ TEXT ·AcosFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5432,6 +5426,8 @@ TEXT ·AcosFloat64NEON(SB), 0, $24-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5712,6 +5708,8 @@ TEXT ·AtanFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -5940,6 +5938,8 @@ TEXT ·AtanFloat64NEON(SB), 0, $24-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
 	WORD $0xaa0203e3 // mov x3, x2
@@ -6267,6 +6267,8 @@ TEXT ·Atan2Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main2
 
@@ -6565,6 +6567,8 @@ TEXT ·Atan2Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 
@@ -6930,6 +6934,8 @@ TEXT ·HypotFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main2
 
@@ -7161,6 +7167,8 @@ TEXT ·HypotFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xd2800024 // mov x4, #0x1
+	WORD $0x9b047c63 // mul x3, x3, x4
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main2
 

@@ -182,6 +182,21 @@ func Make(d Def) Node {
 	return Node{unique.Make(d)}
 }
 
+// Alike reports whether two nodes differ in nothing but their arguments' values and the part that they read.
+func Alike(a, b Node) bool {
+	outline := func(n Node) (d Def, args [3]Type) {
+		d = n.Def()
+		for i, arg := range n.Args() {
+			args[i] = arg.Type()
+		}
+		d.Args, d.Part, d.varies, d.height = [3]Node{}, 0, 0, 0
+		return d, args
+	}
+	first, firstArgs := outline(a)
+	second, secondArgs := outline(b)
+	return first == second && firstArgs == secondArgs
+}
+
 // Exists reports whether n is not the zero Node.
 func (n Node) Exists() bool { return n != Node{} }
 

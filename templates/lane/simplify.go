@@ -18,6 +18,8 @@ func simplify(n Node) Value {
 	switch d := n.Def(); {
 	case d.Op == Bitcast:
 		return a.As(d.Type)
+	case d.Op == Min && a.isChosenBool() && b.Node == b.Bits(1).Node:
+		return a
 	case d.Op == Select:
 		return selectDirectly(a, b, c)
 	case d.Op == Resize && d.Type.Kind == Mask:
@@ -46,8 +48,17 @@ func (v Value) source() Value {
 	return v
 }
 
+// isChosenBool reports whether v is a 0 or 1 that was made from a mask.
+func (v Value) isChosenBool() bool {
+	_, ok := v.maskOfBool()
+	return ok && v.Op() == Select
+}
+
 // maskOfBool returns m, if v is 1 where the mask m is set and 0 elsewhere.
 func (v Value) maskOfBool() (Value, bool) {
+	if x, limit, _ := v.Operands(); v.Op() == Min && v.Type().Kind == Int && !x.IsSigned() && limit.Node == limit.Bits(1).Node {
+		return x.Ne(x.Bits(0)), true // this is how a kernel reads a bool from memory
+	}
 	mask, set, unset := v.Operands()
 	if v.Op() != Select || v.Type().Kind != Int {
 		return Value{}, false
@@ -95,7 +106,10 @@ func logicOnMasks(d Def, a, b Value) Value {
 	}
 	first, isBool := a.maskOfBool()
 	second, alsoBool := b.maskOfBool()
-	if !isBool || !alsoBool {
+	if d.Op == Xor && a.isChosenBool() && b.Node == b.Bits(1).Node {
+		return selectDirectly(first, a.Bits(0), b)
+	}
+	if !isBool || !alsoBool || !a.isChosenBool() && !b.isChosenBool() {
 		return Value{}
 	}
 	d.Type.Kind = Mask

@@ -96,6 +96,8 @@ func blend(mask, set, unset lane.Value) lane.Value {
 	switch a, b, _ := mask.Operands(); {
 	case mask.Op() == lane.Ne:
 		return a.Eq(b).Select(unset, set)
+	case simd.IsIncrement(set, unset):
+		return apply(&sub, t, unset, mask) // a set lane is -1
 	case simd.IsZero(unset):
 		return apply(&and, t, set, mask)
 	case simd.IsZero(set):

@@ -104,7 +104,7 @@ func (b *builder) withLastStep(loops func()) {
 // that is stored across a boundary takes twice as long.
 func (b *builder) head(output int, main code.Label) {
 	size, boundary := b.program.Operands[output].Bytes(), b.target.RegisterBytes
-	if !b.masks() && !b.overlaps() || b.size > shortBody || b.usual != nil || b.lanes*size < boundary || size&(size-1) != 0 || b.hasSteps() {
+	if !b.masks() && !b.overlaps() || b.size > shortBody || b.usual != nil || b.lanes*size < boundary || size&(size-1) != 0 || b.hasSteps() || b.spread > 1 {
 		return
 	}
 	b.JumpIf(b.remaining, Below, code.Number(4*b.round), main)
@@ -165,13 +165,13 @@ func (b *builder) tail(limit int) {
 			b.advance(b.lanes)
 			b.JumpIf(b.remaining, Above, code.Number(0), again)
 		}
-	case long && !b.straight:
+	case long && !b.straight && b.spread == 1:
 		again := b.f.NewLabel("tail")
 		b.f.Bind(again)
 		b.step(Span{Lanes: 1})
 		b.repeat(1, again)
 	default:
-		for lanes := b.lanes / 2; lanes > 0; lanes /= 2 {
+		for lanes := b.lanes / 2; lanes >= b.spread; lanes /= 2 {
 			b.once(lanes, func() { b.step(Span{Lanes: lanes}) })
 		}
 	}

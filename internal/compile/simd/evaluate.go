@@ -117,6 +117,10 @@ func (e *evaluation) compute(i int) {
 		e.load(d.Index, e.parts[i])
 	case lane.Lookup:
 		e.each(i, func(span int) code.Reg { return e.lookUp(d, e.of(step.Args[0])[span], e.spans[span].Lanes) })
+	case withinRecords:
+		e.each(i, func(span int) code.Reg {
+			return e.Shuffle(e.of(step.Args[0])[span], d.Aux.([BlockBytes]byte), e.spans[span].Lanes*d.Type.Bytes())
+		})
 	case lane.Native:
 		e.each(i, func(span int) code.Reg { return e.native(i, span) })
 	default:

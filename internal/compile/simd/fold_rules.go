@@ -24,7 +24,7 @@ func (t *Target) improveFold(f *lane.Fold) fold {
 // addInPairs rewrites a 32-bit sum of products of small integers, or of such integers themselves, to AddProducts.
 func (t *Target) addInPairs(f *lane.Fold) bool {
 	total, term, _ := f.Step[0].Operands()
-	if f.Step[0].Op() != lane.Add || total.Op() != lane.Carry || total.Type() != lane.IntOf(32) || term.Uniform() {
+	if f.Step[0].Op() != lane.Add || total.Op() != lane.Carry || total.Type() != lane.IntOf(32) {
 		return false
 	}
 	left, right := term, term.Bits(1)

@@ -17,7 +17,8 @@ const (
 // lower rewrites a program to the target's instructions.
 func (b *builder) lower(p lane.Program) {
 	t := b.target
-	p = t.loadRecordsWhole(p.Simplify())
+	p, b.spread = spread(p.Simplify())
+	p = loadRecordsWhole(p)
 	if _, packs := b.Machine.(Packer); packs {
 		storeBoolsWide(p)
 	}

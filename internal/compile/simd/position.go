@@ -99,6 +99,9 @@ func (b *builder) startRow() {
 	if !b.straight {
 		b.remaining = b.NewWord(width)
 	}
+	if b.program.Width == 0 {
+		b.Update(Multiply, b.remaining, code.Number(b.spread))
+	}
 	if b.program.Doubled {
 		b.Update(Add, b.remaining, code.Word(b.remaining))
 	}

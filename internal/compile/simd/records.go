@@ -160,7 +160,7 @@ func alternate(even, odd []code.Reg) (all []code.Reg) {
 // loadRecordsWhole treats a small record, such as a stereo pair, as one integer, if the program
 // only ever widens its parts to that integer's size or more. Shifts then take the parts out,
 // and need no shuffle before the widening.
-func (t *Target) loadRecordsWhole(p lane.Program) lane.Program {
+func loadRecordsWhole(p lane.Program) lane.Program {
 	whole := make([]bool, len(p.Operands))
 	for i, o := range p.Operands {
 		whole[i] = o.Access == lane.Dense && !o.Written() && o.Parts > 1 && (o.Bytes() == 2 || o.Bytes() == 4)

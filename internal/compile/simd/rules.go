@@ -81,3 +81,8 @@ func IsZero(v lane.Value) bool {
 	bits, constant := v.Constant()
 	return constant && bits == 0
 }
+
+// IsIncrement reports whether next is the integer v+1.
+func IsIncrement(next, v lane.Value) bool {
+	return v.Type().Kind == lane.Int && next.Op() == lane.Add && next.Node == v.Add(v.Bits(1)).Node
+}

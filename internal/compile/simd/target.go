@@ -100,6 +100,7 @@ type builder struct {
 	f      *code.Function
 
 	program lane.Program // lowered
+	spread  int          // how many of its elements make one of the caller's
 	folds   []fold
 	// usual is the body without its rare paths, followed by the mask that asks for them.
 	// It is empty unless the main loop leaves those paths to a later one.

@@ -27,9 +27,7 @@ func (m *machine) Compute(n lane.Node, lanes int, args []simd.Arg, dst code.Reg)
 	case wholeTable:
 		to, source = m.bytes, m.bytes
 	case pairwise:
-		if lanes == 1 { // the one product must not be added to that of the lane next to it
-			args[0].Reg = m.vector(vpmovzx[w16].of(32), block, m.read(args[0].Reg, block))
-		}
+		return m.addProducts(args, lanes, dst)
 	}
 
 	operands, last := make([]code.Operand, 0, 5), args[len(args)-1]
@@ -53,6 +51,19 @@ func (m *machine) Compute(n lane.Node, lanes int, args []simd.Arg, dst code.Reg)
 		dst = m.NewReg(m.classOf(d.Type))
 	}
 	m.into(dst, in.op, to, operands...)
+	return dst
+}
+
+func (m *machine) addProducts(args []simd.Arg, lanes int, dst code.Reg) code.Reg {
+	total, a, b, bytes := args[0].Reg, args[1].Reg, args[2], max(2*lanes, block)
+	if lanes == 1 { // the one product must not be added to that of the lane next to it
+		a = m.vector(vpmovzx[w16].of(32), block, m.read(a, block))
+	}
+	products := m.vector(&vpmaddwd, bytes, m.read(a, bytes), m.source(b, bytes))
+	if dst == 0 {
+		dst = m.NewReg(code.Vector)
+	}
+	m.into(dst, vpadd.of(32), bytes, m.read(products, bytes), m.read(total, bytes).OrMemory())
 	return dst
 }
 

@@ -73,7 +73,7 @@ func isAtMost(n lane.Node, limit uint64) bool {
 		return isConstant && mask <= limit
 	case i.op == &vpsrl.byNumber[widthIndex(bits)]:
 		return math.MaxUint64>>(64-bits)>>i.number <= limit
-	case i.op == floatToSigned[w32].of(32):
+	case i.op == floatToSigned[w32].of(32) || i.op == &vcvtps2dq:
 		// The float is clamped, first from below, which turns a NaN into the lower limit.
 		clamped := n.Args()[0]
 		if selected(clamped).op != vmin.of(32) || selected(clamped.Args()[0]).op != vmax.of(32) {

@@ -82,6 +82,9 @@ var (
 
 // Conversions between floats and integers, by the width of the integer and then of the float.
 var (
+	// This one rounds to the nearest; those to integers below round towards zero.
+	vcvtps2dq = opcode{"VCVTPS2DQ", p66 | m0F, 0x5b, rm}
+
 	signedToFloat = [4]byWidth{
 		w32: {w32: {"VCVTDQ2PS", m0F, 0x5b, rm}, w64: {"VCVTDQ2PD", pF3 | m0F, 0xe6, rm}},
 		w64: {w32: {"VCVTQQ2PS", m0F | w1 | onlyEVEX | sizeInName, 0x5b, rm}, w64: {"VCVTQQ2PD", pF3 | m0F | w1 | onlyEVEX, 0xe6, rm}},

@@ -26,5 +26,8 @@ func unusualPrograms() (programs []lane.Program) {
 			}
 		}
 	}
-	return programs
+	rounded := lane.Leaf(lane.Load, lane.IntOf(32), 1, 0).Float().Round(lane.NearestEven).Saturate(8, true)
+	return append(programs, lane.Program{Operands: []lane.Operand{
+		{Layout: lane.Layout{Bits: 8, Parts: 1}, Store: []lane.Node{rounded.Node}}, {Layout: lane.Layout{Bits: 32, Parts: 1}},
+	}})
 }

@@ -26,7 +26,7 @@ const (
 	counted                // the second is a 64-bit shift count
 	blends                 // the first is a mask register that chooses between the others
 	wholeTable             // the second is a table, so whole registers are used however few the lanes
-	pairwise               // each result is made from two neighbouring lanes
+	pairwise               // not one instruction: a total, and factors whose neighbouring products it takes
 	fused                  // overwrites one of two factors and an addend
 	ternary                // overwrites one argument; the number is a truth table
 	truncates              // not one instruction: AVX2 narrows by shuffling
@@ -120,7 +120,8 @@ func (x isa) float(d lane.Def, a, b, c lane.Value) lane.Value {
 		return a.AtMost(b).Or(b.AtMost(a))
 	case lane.Max:
 		if b.Uniform() && !a.Uniform() {
-			return b.AtLeast(a).AndNot(b.TopBit().AndNot(b)).Or(b.IsNaN().Select(b, b.Bits(0)))
+			// Adding -0 changes nothing, adding +0 mends a -0 that should have lost to it, and adding NaN gives NaN.
+			return b.AtLeast(a).Add(b.IsNaN().Select(b, b.SignBit()))
 		}
 		first, second := a.AtLeast(b).Unsigned(), b.AtLeast(a).Unsigned()
 		if x.avx512 {
@@ -157,6 +158,10 @@ func (x isa) bitwise(n lane.Node) lane.Value {
 		return apply(&knot, a)
 	case n.Op() == lane.Not:
 		return apply(vpxor.on(x), a, lane.Bits(lane.IntOf(64), 1<<64-1))
+	case masks && n.Op() == lane.And && x.opposite(b).Exists():
+		return a.AndNot(x.opposite(b))
+	case masks && n.Op() == lane.And && x.opposite(a).Exists():
+		return b.AndNot(x.opposite(a))
 	case x.avx512 && !masks:
 		// Two operations in a row are one ternary instruction.
 		for i, arg := range []lane.Value{a, b} {
@@ -206,6 +211,8 @@ func (x isa) opposite(mask lane.Value) lane.Value {
 	a, b, _ := mask.Operands()
 	switch {
 	case x.avx512 || !a.Exists() || a.Type().Kind == lane.Float:
+	case mask.Op() == lane.Not:
+		return a
 	case mask.Op() == lane.Resize:
 		if inner := x.opposite(a); inner.Exists() {
 			return inner.Resize(mask.Type().Bits)
@@ -233,6 +240,8 @@ func (x isa) choose(mask, set, unset lane.Value) lane.Value {
 		return opposite.Select(unset, set)
 	case x.avx512:
 		return vpblendm.of(t.Bits).in(blends).of(t, mask, unset, set)
+	case simd.IsIncrement(set, unset):
+		return vpsub.of(t.Bits).in(plain).of(t, unset, mask) // a set lane is -1
 	case simd.IsZero(unset):
 		return vpand.avx2.in(plain).of(t, mask, set)
 	case simd.IsZero(set):

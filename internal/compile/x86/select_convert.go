@@ -51,7 +51,16 @@ func (x isa) convert(d lane.Def, a lane.Value) lane.Value {
 // range: the top bit alone if signed, and all ones if not.
 func (x isa) saturate(a lane.Value, bits int, signed bool) lane.Value {
 	beyond := math.Ldexp(1, bits-1)
+	whole := func(clamped lane.Value) lane.Value { return clamped.ToInt(bits, true) }
+	if bits < 32 && a.Op() == lane.Round && a.Def().Rounding == lane.NearestEven && a.Type() == lane.F32 {
+		// The limits are whole numbers, so the conversion can do the rounding after them.
+		a, whole = a.Args()[0].Value(), func(clamped lane.Value) lane.Value {
+			return vcvtps2dq.in(converts).of(lane.IntOf(32), clamped).Resize(bits)
+		}
+	}
 	switch {
+	case !signed && bits < 32:
+		return whole(a.AtLeast(a.Bits(0)).AtMost(a.Const(2*beyond - 1)))
 	case !signed && bits >= 32 && x.avx512:
 		return a.AtLeast(a.Bits(0)).ToInt(bits, false)
 	case bits == 64 && !x.avx512:
@@ -60,14 +69,13 @@ func (x isa) saturate(a lane.Value, bits int, signed bool) lane.Value {
 		return lane.Value{}
 	case bits < 32:
 		// In this order the limits let a NaN through, and its top bit is cut off.
-		return a.Const(-beyond).AtLeast(a.Const(beyond-1).AtMost(a)).ToInt(bits, true)
+		return whole(a.Const(-beyond).AtLeast(a.Const(beyond - 1).AtMost(a)))
 	}
 	a = a.Eq(a).Select(a, a.Bits(0))
 	if bits <= a.Type().Mantissa() {
 		return a.AtMost(a.Const(beyond-1)).ToInt(bits, true)
 	}
-	whole := a.ToInt(bits, true)
-	return a.Ge(a.Const(beyond)).Select(whole.Bits(1<<(bits-1)-1), whole)
+	return a.Ge(a.Const(beyond)).Select(whole(a).Bits(1<<(bits-1)-1), whole(a))
 }
 
 // saturate64AVX2 finds a whole number in the low bits of its sum with 1.5*2^52,

@@ -67,7 +67,7 @@ func bySign[T any](isSigned bool, signed, unsigned T) T {
 
 // addProducts is as in simd.Target.
 func addProducts(total, a, b lane.Value) lane.Value {
-	return apply(vpadd.of(32), total, vpmaddwd.in(pairwise).of(a.Type(), a, b))
+	return instruction{form: pairwise}.of(total.Type(), total, a, b)
 }
 
 // tableBytes is as in simd.Target. Narrow entries can be permuted only within a block.

@@ -30,6 +30,9 @@ func Random(seed uint64, operations int) lane.Program {
 	if m.oneIn(3) {
 		m.Width = 1 + m.IntN(1<<m.IntN(9))
 	}
+	if m.oneIn(8) {
+		return m.alikeParts(operations)
+	}
 	plain := m.oneIn(3) // only such programs get masked tails
 	for range 1 + m.IntN(1+operations/4) {
 		m.addInput(plain)
@@ -48,6 +51,23 @@ func Random(seed uint64, operations int) lane.Program {
 		if m.oneIn(4) {
 			m.Flags[i] = m.seldom(m.any(), 0xff).Node
 		}
+	}
+	return m.Program
+}
+
+// alikeParts returns a map that does the same to each part of its records, as to a pixel's channels.
+func (m *maker) alikeParts(operations int) lane.Program {
+	parts := 2 << m.IntN(2)
+	in, out := lane.Layout{Bits: m.width(), Parts: parts}, lane.Layout{Bits: m.width(), Parts: parts}
+	m.Operands = []lane.Operand{{Layout: in}, {Layout: in, Access: lane.PerRow}, {Layout: out}}
+	seed, t := m.Uint64(), lane.IntOf(in.Bits)
+	for part := range parts {
+		m.Rand = rand.New(rand.NewPCG(seed, 0))
+		m.values = []lane.Value{lane.Leaf(lane.RowLoad, t, 1, part), lane.Leaf(lane.Load, t, 0, parts-1), lane.Leaf(lane.Load, t, 0, part)}
+		for range min(operations, 20) {
+			m.values = append(m.values, m.operation(true))
+		}
+		m.Operands[2].Store = append(m.Operands[2].Store, m.like(m.any()).Resize(out.Bits).Node)
 	}
 	return m.Program
 }
@@ -160,8 +180,15 @@ func (m *maker) operation(plain bool) lane.Value {
 // boolean returns a byte of 0 or 1, as a comparison's kernel stores.
 func (m *maker) boolean() lane.Value {
 	zero := lane.Bits(lane.IntOf(8), 0)
-	if m.oneIn(3) {
+	switch m.IntN(8) {
+	case 0:
 		return m.boolean().Xor(m.boolean())
+	case 1:
+		return m.boolean().And(m.boolean())
+	case 2:
+		return m.boolean().Min(zero.Bits(1)).Xor(zero.Bits(1))
+	case 3:
+		return m.like(zero).Unsigned().Min(zero.Bits(1))
 	}
 	return m.comparison().Select(zero.Bits(1), zero)
 }
