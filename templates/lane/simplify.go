@@ -20,6 +20,8 @@ func simplify(n Node) Value {
 		return a.As(d.Type)
 	case d.Op == Min && a.isChosenBool() && b.Node == b.Bits(1).Node:
 		return a
+	case d.Op == Saturate && a.Op() == Round && a.Def().Rounding == TowardZero:
+		return a.Args()[0].Value().Saturate(d.Type.Bits, d.Signed)
 	case d.Op == Select:
 		return selectDirectly(a, b, c)
 	case d.Op == Resize && d.Type.Kind == Mask:

@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lanewise-go/lanewise/internal/compile/code"
@@ -30,6 +31,13 @@ func (b *builder) row() {
 	switch {
 	case b.overlaps():
 		b.withLastStep(loops)
+	case b.straight && b.program.Width > b.lanes && bits.OnesCount(uint(b.program.Width%b.lanes)) > 1:
+		// One step that ends with the row does for several ever smaller ones. It reads before the others write.
+		last := []Span{{Offset: b.program.Width - b.lanes, Lanes: b.lanes}}
+		values := b.evaluate(b.body, last, nil)
+		loops()
+		b.passed = 0
+		b.store(values, last)
 	case single:
 		loops()
 		b.tail(b.lanes)
@@ -130,9 +138,9 @@ func (b *builder) step(at Span) {
 // returnFirst ends a search, if the mask has a lane set, with that lane's index.
 func (b *builder) returnFirst(mask code.Reg, at Span) {
 	missed := b.f.NewLabel("missed")
-	bits, perLane := b.MaskBits(mask, b.program.Flags[0].Type(), at)
-	b.JumpIf(bits, Equal, code.Number(0), missed)
-	index := b.TrailingZeros(bits)
+	set, perLane := b.MaskBits(mask, b.program.Flags[0].Type(), at)
+	b.JumpIf(set, Equal, code.Number(0), missed)
+	index := b.TrailingZeros(set)
 	b.Update(ShiftRight, index, code.Number(Log2(perLane)))
 	b.Update(Subtract, b.results[0], code.Word(b.remaining)) // it held the length
 	b.Update(Add, b.results[0], code.Word(index))
@@ -169,8 +177,8 @@ func (b *builder) store(values [][]code.Reg, spans []Span) {
 			continue
 		}
 		for i, at := range spans {
-			bits, _ := b.MaskBits(values[0][i], flag.Type(), at)
-			b.Update(Or, b.results[kind], code.Word(bits))
+			set, _ := b.MaskBits(values[0][i], flag.Type(), at)
+			b.Update(Or, b.results[kind], code.Word(set))
 		}
 		values = values[1:]
 	}
