@@ -66,6 +66,9 @@ type Term struct {
 	Args [3]*Term
 	// ID is the index in Terms, Slot that in Sources or Sized, and Position that of the node.
 	ID, Slot, Position int
+	// Bounds is set for the mask or shift of an index, whose scalar counts as a size: it
+	// may show that the index needs no check.
+	Bounds bool
 }
 
 // Accepts reports whether n has the operation and types that the link leads to.
@@ -221,6 +224,11 @@ func (b *formBuilder) add(n *Node, args [3]*Term) *Term {
 		t.Slot, b.Sources = len(b.Sources), append(b.Sources, t)
 	case n.Op.Kind >= KindRows && n.Op.Words:
 		t.Slot, b.Sized = len(b.Sized), append(b.Sized, t)
+	case n.Op.Kind == KindTake:
+		// The scalar of a wider type might not fit in a size.
+		if i := args[1]; !i.Bounds && i.Result.Size() <= 4 && (i.Op.Name == "AndScalar" || i.Op.Name == "ShrScalar") {
+			i.Bounds, i.Slot, b.Sized = true, len(b.Sized), append(b.Sized, i)
+		}
 	}
 	return t
 }

@@ -21,17 +21,30 @@ func (p *planner) foldsAlong(t *graph.Term) bool {
 
 // foldAlong returns a temporary with the result of each row of a reduction.
 func (p *planner) foldAlong(t *graph.Term) *memory {
-	f, of := p.of(t), p.of(t.Args[0]).shape
-	if f.folded != nil {
-		return f.folded
+	f := p.of(t)
+	if f.folded == nil {
+		m := &memory{storage: InScratch, elements: p.foldResult(t), count: f.rows, term: t}
+		m.setJobs(p.foldJobs(t, func(rows region) access { return access{memory: m, region: rows} }))
+		f.folded = m
 	}
-	key := valueKey{kind: Fold, result: t.Result, op: t.Op, kernel: f.kernel}
+	return f.folded
+}
+
+// foldResult returns the type in which a reduction's loop leaves its results.
+func (p *planner) foldResult(t *graph.Term) kernel.Type {
 	if t.Op.Kind == graph.KindRowLocate {
-		key.kind, key.result = Locate, positionType(of.width)
+		return positionType(p.of(t.Args[0]).width)
 	}
-	l, m := lowering{p, true}, &memory{storage: InScratch, elements: key.result, count: of.rows, term: t}
-	key.into = m
-	var jobs []*job
+	return t.Result
+}
+
+// foldJobs returns the jobs that reduce a term's rows, given where the results of some rows go.
+func (p *planner) foldJobs(t *graph.Term, sink func(rows region) access) (jobs []*job) {
+	l, of := lowering{p, true}, p.of(t.Args[0]).shape
+	key := valueKey{kind: Fold, result: p.foldResult(t), op: t.Op, kernel: p.of(t).kernel, reduction: t}
+	if t.Op.Kind == graph.KindRowLocate {
+		key.kind = Locate
+	}
 	all := whole(of.rows, of.width)
 	if of.width == 1 && of.rows > 1 {
 		all.size[1], all.rank = 1, 2 // the folded dimension must be there
@@ -44,13 +57,28 @@ func (p *planner) foldAlong(t *graph.Term) *memory {
 			key.args[2] = p.counter(key.result, region{r.domain, column})
 		}
 		if o == nil {
-			jobs = append(jobs, &job{r.domain, p.intern(key), access{memory: m, region: region{r.domain, row}}})
+			jobs = append(jobs, &job{r.domain, p.intern(key), sink(region{r.domain, row})})
 		}
 		return o
 	})
-	m.setJobs(jobs)
-	f.folded = m
-	return m
+	return jobs
+}
+
+// foldInto has a reduction that nothing else needs leave its results in a destination,
+// and reports whether it can.
+func (p *planner) foldInto(dst, t *graph.Term) bool {
+	f := p.of(t)
+	if !p.foldsAlong(t) || f.uses > 1 || p.foldResult(t) != t.Result || p.of(dst).count() != f.rows {
+		return false
+	}
+	if _, o := p.destination(dst, whole(f.rows, 1)); o != nil {
+		return false
+	}
+	p.roots = append(p.roots, p.foldJobs(t, func(rows region) access {
+		sink, _ := p.destination(dst, rows)
+		return sink
+	})...)
+	return true
 }
 
 // foldAcross returns the reduction of narrow rows as elementwise steps on their columns.
@@ -116,8 +144,8 @@ func (p *planner) total() {
 	if k.Op.Shape == kernel.Search {
 		key.kind, key.result, key.args[2] = Locate, kernel.Int64, p.counter(kernel.Int64, r)
 	}
-	key.into = &memory{storage: InResult, elements: key.result, count: 1}
-	p.roots = []*job{{r.domain, p.intern(key), access{memory: key.into, region: region{domain: r.domain}}}}
+	result := &memory{storage: InResult, elements: key.result, count: 1}
+	p.roots = []*job{{r.domain, p.intern(key), access{memory: result, region: region{domain: r.domain}}}}
 }
 
 // joinTotal returns the shape in which the two arguments of Dot meet.

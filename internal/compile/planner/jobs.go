@@ -92,7 +92,7 @@ func (p *planner) assign(dst, t *graph.Term) error {
 	case of.layout != flat || own.count() != of.count():
 		return wrongShape("%v cannot be assigned to %v", of, own)
 	}
-	if own.count() == 0 {
+	if own.count() == 0 || p.foldInto(dst, t) {
 		return nil
 	}
 	p.roots = append(p.roots, p.mapJobs(whole(own.rows, own.width), func(r region) (*job, *obstacle) {

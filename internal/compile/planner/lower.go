@@ -104,6 +104,7 @@ func (l lowering) inline(t *graph.Term, r region) (*value, *obstacle) {
 			return nil, o
 		}
 		key.kind, key.args[0], key.access = Lookup, index, l.table(t.Args[0])
+		key.inRange = l.inRange(t.Args[1], key.size[0])
 		return l.intern(key), nil
 	}
 	return l.elementwise(t, r)
@@ -200,6 +201,19 @@ func (p *planner) contiguous(t *graph.Term) (m *memory, start int) {
 func (p *planner) table(t *graph.Term) access {
 	m, start := p.contiguous(t)
 	return access{memory: m, region: region{domain{1, [MaxRank]int{p.of(t).width}}, window{start: start}}}
+}
+
+// inRange reports whether an index is masked or shifted so that it is always below some length.
+func (p *planner) inRange(index *graph.Term, length int) bool {
+	if !index.Bounds {
+		return false
+	}
+	scalar, _ := p.numbers(index)
+	_, highest := kernel.Range(index.Result)
+	if index.Op.Name == "AndScalar" {
+		return scalar >= 0 && uint64(scalar) <= highest.Lo && scalar < length
+	}
+	return kernel.ClassOf(index.Result) == kernel.Unsigned && scalar >= 0 && highest.Lo>>scalar < uint64(length)
 }
 
 func (p *planner) bits(t *graph.Term, r region) *value {

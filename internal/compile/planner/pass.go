@@ -15,6 +15,7 @@ type passBuilder struct {
 
 	records map[column]part
 	steps   map[*value]int
+	words   map[int]int // by the scalar of a value
 }
 
 // newPass adds a nest's pass to a plan.
@@ -22,7 +23,7 @@ func (p *planner) newPass(n *nest, plan *Plan, stage int) *Pass {
 	d := n.walked()
 	b := passBuilder{
 		Pass: &Pass{Loop: &Loop{Rows: d.rank > 1, Widest: 1}, Index: len(plan.Passes), Rank: d.rank, Size: d.size, Along: along(d)},
-		nest: n, plan: plan, stage: stage, steps: map[*value]int{},
+		nest: n, plan: plan, stage: stage, steps: map[*value]int{}, words: map[int]int{},
 	}
 	b.Size[0] /= plan.Stages[stage].Groups
 	if d.rank > 1 && d.width() <= p.target.FixedWidth {
@@ -54,7 +55,7 @@ func along(d domain) int {
 }
 
 func (b *passBuilder) addValue(v *value) {
-	s := Step{Kind: v.kind, Result: v.result, Op: v.op, Kernel: v.kernel, Output: v.output, Word: len(b.Scalars)}
+	s := Step{Kind: v.kind, Result: v.result, Op: v.op, Kernel: v.kernel, Output: v.output}
 	for _, arg := range v.arguments() {
 		s.Args = append(s.Args, b.steps[b.nest.local[arg]])
 	}
@@ -66,9 +67,7 @@ func (b *passBuilder) addValue(v *value) {
 	case v.kind.Folds():
 		b.Folds, b.Rows = append(b.Folds, len(b.Steps)), true
 	case v.scalar > 0:
-		for i := range v.scalarWords() {
-			b.Scalars = append(b.Scalars, Scalar{Position: v.scalar - 1, High: i > 0})
-		}
+		s.Word, s.Words = b.scalar(v), v.scalarWords()
 	}
 	if v.kind == Apply && v.kernel.Divides && v.loud {
 		// A scalar can be looked at without waiting for the loop.
@@ -76,8 +75,19 @@ func (b *passBuilder) addValue(v *value) {
 			b.plan.Divisors = append(b.plan.Divisors, v.scalar-1)
 		}
 	}
-	s.Words = len(b.Scalars) - s.Word
 	b.steps[v], b.Steps, b.Cost = len(b.Steps), append(b.Steps, s), b.Cost+v.ownCost()
+}
+
+// scalar returns the first word of a value's scalars. The columns of a row share those.
+func (b *passBuilder) scalar(v *value) int {
+	word, known := b.words[v.scalar]
+	if !known {
+		word, b.words[v.scalar] = len(b.Scalars), len(b.Scalars)
+		for i := range v.scalarWords() {
+			b.Scalars = append(b.Scalars, Scalar{Position: v.scalar - 1, High: i > 0})
+		}
+	}
+	return word
 }
 
 func (b *passBuilder) addJob(j *job) {
@@ -89,7 +99,9 @@ func (b *passBuilder) addJob(j *job) {
 		return
 	}
 	o := Operand{Layout: layoutOf(j.value.result), Access: lane.PerRow, Written: true}
-	b.Steps[value].Operand = b.addOperand(o, b.nest.flattened(j.sink))
+	sink := b.nest.flattened(j.sink)
+	b.addTouch(sink, true)
+	b.Steps[value].Operand = b.addOperand(o, sink)
 }
 
 // addTable completes a Lookup. A table is as long as its index can reach.
@@ -100,8 +112,9 @@ func (b *passBuilder) addTable(s *Step, v *value) {
 	if covers {
 		length = int(highest.Lo) + 1
 	}
-	s.Checked = !covers || kernel.ClassOf(v.args[0].result) == kernel.Signed
+	s.Checked = !v.inRange && (!covers || kernel.ClassOf(v.args[0].result) == kernel.Signed)
 	s.Flags = s.Checked && v.loud
+	s.Word, s.Words = len(b.Scalars), 1
 	b.Scalars = append(b.Scalars, Scalar{Position: -1, Literal: uint64(length)})
 	if s.Operand = -1; length == 0 {
 		return
@@ -140,8 +153,13 @@ func (b *passBuilder) operand(a access, t kernel.Type, written bool) (operand, f
 	return b.addOperand(o, a), 0
 }
 
+// ShortestStream is the fewest bytes in a row that is worth storing past the caches. The
+// end of a row is stored as usual, and mixing the two ways costs as much as a few kilobytes.
+const ShortestStream = 16 << 10
+
 func (b *passBuilder) mayStream(a access, written bool) bool {
-	return written && a.memory.storage == InSource && !a.packed && !b.nest.folds && b.Width == 0
+	long := a.rank == 1 || a.width() >= ShortestStream/a.memory.elements.Size()
+	return written && long && a.memory.storage == InSource && !a.packed && !b.nest.folds
 }
 
 func (b *passBuilder) addOperand(o Operand, a access) int {

@@ -15,6 +15,8 @@ import (
 type Target struct {
 	// Room is the most words of arguments in a loop; see backend.Looper.
 	Room int
+	// Streams is the most runs of memory that one loop should read, or 0 for any number.
+	Streams int
 	// FixedWidth is the widest row for which a loop is specialised.
 	FixedWidth int
 }
@@ -186,6 +188,8 @@ type facts struct {
 	cost int
 	// faults is set if the term, or one below it, can meet a zero divisor or a bad index.
 	faults bool
+	// uses counts the terms and roots that it is an argument of.
+	uses int
 	// windows counts the ways in which the term has been computed in line.
 	windows int
 	// memory is the term's own, or a temporary with its elements once it has one.

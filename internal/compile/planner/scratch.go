@@ -73,7 +73,7 @@ func (p *planner) allocate(stages [][]*nest, results []Stage) int {
 func (p *planner) place(m *memory, stage *nest, batch, lasting *Arena) {
 	const line = 64
 	arena, count := lasting, m.count
-	outside := func(n *nest) bool { return n.find() != stage || !n.streams(m) }
+	outside := func(n *nest) bool { return n.find() != stage || !n.follows(m) }
 	if !slices.ContainsFunc(m.readers, outside) && !slices.ContainsFunc(m.writers, outside) {
 		m.storage, arena, count = InBatch, batch, m.count/stage.groups
 	}

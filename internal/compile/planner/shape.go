@@ -100,10 +100,14 @@ func (p *planner) findShapes() error {
 		}
 		for _, arg := range t.Args[:t.Op.Inputs] {
 			f.cost, f.faults = min(f.cost+p.of(arg).cost, mostCost), f.faults || p.of(arg).faults
+			p.of(arg).uses++
 		}
 		if t.Op.Kind == graph.KindSource {
 			f.memory = &memory{storage: InSource, source: t.Slot, elements: t.Result, count: f.count()}
 		}
+	}
+	for _, root := range p.form.Roots {
+		p.of(root).uses++
 	}
 	return nil
 }

@@ -11,8 +11,8 @@ func (p *planner) stage(nests []*nest) *Plan {
 	for _, n := range nests {
 		n.flatten()
 		n.leader, n.groups = n, n.ownGroups()
-		n.eachWriter(func(writer *nest, streams bool) {
-			if n.level = max(n.level, writer.level); !streams {
+		n.eachWriter(func(writer *nest, follows bool) {
+			if n.level = max(n.level, writer.level); !follows {
 				n.level = max(n.level, writer.level+1)
 			}
 		})
@@ -95,8 +95,8 @@ func (n *nest) ownGroups() int {
 	return 1
 }
 
-// streams reports whether each of the loop's groups touches only its own share of some memory.
-func (n *nest) streams(m *memory) bool {
+// follows reports whether each of the loop's groups touches only its own share of some memory.
+func (n *nest) follows(m *memory) bool {
 	for _, a := range n.accesses {
 		inOrder := a.step[0]*a.size[0] == m.count && a.start+a.reach(1) < a.step[0]
 		if a.memory == m && (a.packed || !inOrder) {
@@ -107,11 +107,11 @@ func (n *nest) streams(m *memory) bool {
 }
 
 // eachWriter visits the loops whose temporaries n reads, and says whether it can follow them a group at a time.
-func (n *nest) eachWriter(visit func(writer *nest, streams bool)) {
+func (n *nest) eachWriter(visit func(writer *nest, follows bool)) {
 	for _, v := range n.values {
 		if v.kind == Load && v.memory.temporary() {
 			for _, writer := range v.memory.writers {
-				visit(writer, n.streams(v.memory) && writer.streams(v.memory))
+				visit(writer, n.follows(v.memory) && writer.follows(v.memory))
 			}
 		}
 	}

@@ -43,8 +43,10 @@ type valueKey struct {
 	// scalar is the position of the node that has the value's scalars, plus one. With
 	// none, a Uniform is zero.
 	scalar int
-	// into is where a fold's results go.
-	into *memory
+	// reduction tells folds apart, since each has a sink of its own.
+	reduction *graph.Term
+	// inRange is set for a Lookup whose index is known to be so.
+	inRange bool
 	// access is what a Load reads. For a Lookup it is the table, as one row.
 	access
 }

@@ -61,7 +61,10 @@ type bitmaps struct {
 	rows, width int
 }
 
-type pendingBits struct{ bits, bools cursor }
+type pendingBits struct {
+	bits, bools cursor
+	base        int // as in a script
+}
 
 // unpackBitmaps points the cursor of each bitmap at bools.
 func (w *worker) unpackBitmaps(pass *planner.Pass, rows, width int, natively bool) {
@@ -90,7 +93,7 @@ func (w *worker) unpackBitmaps(pass *planner.Pass, rows, width int, natively boo
 		bools := packed(unsafe.Add(next, bits.first%8), 1, width)
 		switch {
 		case o.Written:
-			b.pending, w.script = append(b.pending, pendingBits{bits, bools}), nil
+			b.pending = append(b.pending, pendingBits{bits, bools, baseOf(&pass.Places[i])})
 		case bits.dense(1, rows, width):
 			w.unpack(next, unsafe.Add(bits.memory, bits.first/8), (bits.first%8+rows*width+7)/8, natively)
 			if w.script != nil {
@@ -114,35 +117,48 @@ func (w *worker) packBitmaps(natively bool) {
 	b := &w.bitmaps
 	for _, p := range b.pending {
 		if !p.bits.dense(1, b.rows, b.width) {
+			w.script = nil
 			for row := range b.rows {
-				w.setBits(p, row, 0, b.width)
+				w.packSingly(p, row, 0, b.width)
 			}
 			continue
 		}
 		n := b.rows * b.width
 		head := min(-p.bits.first&7, n)
 		whole := (n - head) / 8
-		w.setBits(p, 0, 0, head)
+		w.packSingly(p, 0, 0, head)
 		if whole > 0 {
 			w.pack(unsafe.Add(p.bits.memory, (p.bits.first+head)/8), unsafe.Add(p.bools.memory, head), whole, natively)
+			if w.script != nil {
+				w.note(packingCode(), w.frame, nil, p.base, boolsArea)
+			}
 		}
-		w.setBits(p, 0, head+8*whole, n)
+		w.packSingly(p, 0, head+8*whole, n)
 	}
 	clear(b.pending)
 	b.pending = b.pending[:0]
 }
 
-// setBits packs some columns of a row one at a time, into bytes that may hold others' bits too.
-func (w *worker) setBits(p pendingBits, row, column, end int) {
+// packSingly packs some columns of a row one at a time, into bytes that may hold others' bits too.
+func (w *worker) packSingly(p pendingBits, row, column, end int) {
 	if column == end {
 		return
 	}
+	first, bools := p.bits.first+row*p.bits.pitch+column*p.bits.step, bytesAt(p.bools.at(row, column).memory, end-column)
+	if w.script != nil {
+		w.noteEdge(p.base, first, bools)
+	}
 	w.run.bitmaps.Lock()
 	defer w.run.bitmaps.Unlock()
-	for ; column < end; column++ {
-		bit := p.bits.first + row*p.bits.pitch + column*p.bits.step
-		to := (*byte)(unsafe.Add(p.bits.memory, bit/8))
-		*to = *to&^(1<<(bit%8)) | min(*(*byte)(p.bools.at(row, column).memory), 1)<<(bit%8)
+	setBits(p.bits.memory, first, p.bits.step, bools)
+}
+
+// setBits stores bools in bits that are some step apart.
+func setBits(bitmap unsafe.Pointer, first, step int, bools []byte) {
+	for i, b := range bools {
+		bit := first + i*step
+		to := (*byte)(unsafe.Add(bitmap, bit/8))
+		*to = *to&^(1<<(bit%8)) | min(b, 1)<<(bit%8)
 	}
 }
 
@@ -166,6 +182,7 @@ func (w *worker) pack(bits, bools unsafe.Pointer, n int, natively bool) {
 		return
 	}
 	from, to := bytesAt(bools, 8*n), bytesAt(bits, n)
+	w.script = nil
 	for i := range to {
 		x := binary.LittleEndian.Uint64(from[8*i:])
 		x = (x&(0x7f*lowBits) + 0x7f*lowBits | x) >> 7 & lowBits

@@ -3,9 +3,11 @@ package evaluate
 import (
 	"unsafe"
 
+	"github.com/lanewise-go/lanewise/internal/compile/frame"
 	"github.com/lanewise-go/lanewise/internal/compile/planner"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/run/native"
 )
 
 // covering divides a box into calls that are short enough not to hold up the collector.
@@ -86,6 +88,10 @@ func (r *run) coverShared(c covering, calls, each, workers int) {
 
 // calls makes some of a covering's calls.
 func (w *worker) calls(c *covering, first, count int) {
+	if code := w.run.codes[c.Index]; c.Rank == 3 && c.blocks*c.chunks == 1 && code != nil && !c.Packs && !w.run.streams && w.script == nil {
+		w.layers(c, code, first, count)
+		return
+	}
 	block, chunk, layer := first%c.blocks, first/c.blocks%c.chunks, first/c.blocks/c.chunks
 	for call := first; call < first+count; call++ {
 		row, column := chunk*c.rowsEach, block*c.block
@@ -99,6 +105,18 @@ func (w *worker) calls(c *covering, first, count int) {
 				chunk, layer = 0, layer+1
 			}
 		}
+	}
+}
+
+// layers is calls for short layers, between which only the addresses change.
+func (w *worker) layers(c *covering, code *native.Code, first, count int) {
+	w.aim(&c.box, c.temporaries, first, 0, 0)
+	words, dimension := w.fillFrame(c.Pass, code, c.rows, c.width, false), 1-c.Along
+	for layer := range count {
+		for i := range w.cursors {
+			words[frame.Start(i)] = w.cursors[i].start() + uint64(layer*c.Places[i].Stride[dimension])
+		}
+		w.raise(runCode(code, words))
 	}
 }
 

@@ -32,8 +32,8 @@ var (
 	plans cache[plan]
 )
 
-// onCPU leaves room for 48 operands in a loop.
-var onCPU = planner.Target{Room: 256, FixedWidth: 128}
+// onCPU limits a loop to about as many streams as a core's prefetchers follow.
+var onCPU = planner.Target{Room: 512, Streams: 12, FixedWidth: 128}
 
 // findForm sets r.form, and lists the nodes under the roots in r.nodes.
 func (r *run) findForm(e graph.Ending) error {

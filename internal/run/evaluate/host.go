@@ -121,7 +121,9 @@ func batchLength(s *planner.Stage, groups, workers int) int {
 	return max(length, 1)
 }
 
-var batchBytes = host.FirstCache
+// batchBytes is about how much of a batch is to stay in the cache. The second level feeds
+// a loop nearly as fast as the first, and longer batches make fewer calls.
+var batchBytes = 4 * host.FirstCache
 
 // stage runs a stage a batch at a time. Threads take batches if there are enough, and
 // otherwise share each pass.

@@ -65,21 +65,25 @@ func (r *run) replay() (total kernel.Words, raised flags, done bool) {
 	return w.result, raised | r.scalarDivisors(), true
 }
 
-// repeat makes a call. It is a function of its own so that the goroutine can be stopped between calls.
-//
-//go:noinline
 func (r *run) repeat(call *scriptedCall) flags {
-	words := r.leader.frameOf(max(call.code.Words(), len(call.frame)+len(call.scalars)))
-	copy(words, call.frame)
+	if call.code == nil {
+		e := &call.edge
+		setBits(r.bases[e.base], e.first, 1, bytesAt(unsafe.Add(r.bases[boolsArea], e.bools), e.count))
+		return 0
+	}
+	words := r.leader.frame
+	if !call.again {
+		words = r.leader.frameOf(max(call.code.Words(), len(call.frame)+len(call.scalars)))
+		copy(words, call.frame)
+		for i, scalar := range call.scalars {
+			words[len(call.frame)+i] = scalar.Word(r.nodes)
+		}
+	}
 	for _, a := range call.addresses {
 		words[a.word] = call.frame[a.word] + uint64(uintptr(r.bases[a.base]))
-	}
-	for i, scalar := range call.scalars {
-		words[len(call.frame)+i] = scalar.Word(r.nodes)
 	}
 	if r.plan.flat {
 		words[frame.Width] = uint64(r.length)
 	}
-	result := call.code.Run(words)
-	return flagsOf(result.Lo != 0, result.Hi != 0)
+	return runCode(call.code, words)
 }

@@ -37,12 +37,16 @@ const (
 	areas
 )
 
+// scriptedCall runs code or, if it has none, packs the edge of a bitmap.
 type scriptedCall struct {
 	code *native.Code
+	edge struct{ base, first, bools, count int }
 	// frame has an offset in place of each address.
 	frame     []uint64
 	addresses []scriptedAddress
 	scalars   []planner.Scalar
+	// again is set if the call before leaves all but the addresses in the frame.
+	again bool
 }
 
 // scriptedAddress says which word of a frame is relative to an area or, after those, a source.
@@ -123,18 +127,44 @@ func baseOf(p *planner.Place) int {
 
 // note adds a call to the script being written, given the base of each operand.
 func (w *worker) note(code *native.Code, words []uint64, scalars []planner.Scalar, bases ...int) {
-	if len(w.script.calls) == mostCalls {
-		w.script = nil
-		return
-	}
 	call := scriptedCall{code: code, frame: slices.Clone(words[:frame.Scalar(len(bases), 0)]), scalars: scalars}
+	call.frame[frame.Result], call.frame[frame.Result+1] = 0, 0
 	for i, base := range bases {
 		if base >= 0 {
 			call.frame[frame.Start(i)] -= uint64(uintptr(w.run.area(base)))
 			call.addresses = append(call.addresses, scriptedAddress{frame.Start(i), base})
 		}
 	}
-	w.script.calls = append(w.script.calls, call)
+	if calls := w.script.calls; len(calls) > 0 {
+		call.again = call.resembles(&calls[len(calls)-1])
+	}
+	w.add(call)
+}
+
+// resembles reports whether two calls differ only in their addresses.
+func (c *scriptedCall) resembles(other *scriptedCall) bool {
+	if c.code != other.code || !slices.Equal(c.scalars, other.scalars) {
+		return false
+	}
+	moved := slices.Clone(other.frame)
+	for _, a := range c.addresses {
+		moved[a.word] = c.frame[a.word]
+	}
+	return slices.Equal(moved, c.frame)
+}
+
+func (w *worker) add(call scriptedCall) {
+	if w.script.calls = append(w.script.calls, call); len(w.script.calls) > mostCalls {
+		w.script = nil
+	}
+}
+
+// noteEdge is note for some bools that are packed one at a time, from a bit of a source on.
+func (w *worker) noteEdge(base, first int, bools []byte) {
+	var call scriptedCall
+	call.edge.base, call.edge.first, call.edge.count = base, first, len(bools)
+	call.edge.bools = int(uintptr(unsafe.Pointer(&bools[0])) - uintptr(w.run.area(boolsArea)))
+	w.add(call)
 }
 
 // noteLoop is note for the call of a pass.

@@ -44,6 +44,9 @@ func (c cursor) at(row, column int) cursor {
 	return c
 }
 
+// start returns the cursor's address, or its first value if it counts.
+func (c *cursor) start() uint64 { return uint64(uintptr(c.memory)) + uint64(c.first) }
+
 // buffer is scratch memory that is kept from run to run, unless it is large.
 type buffer struct{ memory []byte }
 
@@ -146,7 +149,7 @@ func (w *worker) call(pass *planner.Pass, rows, width int) {
 		w.advance(pass, head)
 		width -= head
 	}
-	stream := w.run.streams && w.aligned(pass, rows)
+	stream := w.run.streams && width*pass.Widest >= planner.ShortestStream && w.aligned(pass, rows)
 	if w.invoke(pass, code, rows, width, stream); stream {
 		asm.Fence()
 	}
@@ -197,36 +200,51 @@ func (w *worker) aligned(pass *planner.Pass, rows int) (some bool) {
 }
 
 func (w *worker) invoke(pass *planner.Pass, code *native.Code, rows, width int, stream bool) {
-	r := w.run
+	r, words := w.run, w.fillFrame(pass, code, rows, width, stream)
+	if code == nil {
+		scalars := words[frame.Scalar(len(w.cursors), 0):]
+		w.raise(w.tiler.run(r.plan.routines[pass.Index].tiling(), w.cursors, scalars, rows, width, stream, r.distant))
+		return
+	}
+	if w.script != nil {
+		w.noteLoop(pass, code, words)
+	}
+	w.raise(runCode(code, words))
+}
+
+// fillFrame returns the arguments of a call at the cursors. Tiles need only its scalars.
+func (w *worker) fillFrame(pass *planner.Pass, code *native.Code, rows, width int, stream bool) []uint64 {
 	scalars := frame.Scalar(len(w.cursors), 0)
 	length := scalars + pass.Words
 	if code != nil {
 		length = max(length, code.Words())
 	}
 	words := w.frameOf(length)
+	words[frame.Width], words[frame.Rows], words[frame.Stream] = uint64(width), uint64(rows), 0
+	if stream {
+		words[frame.Stream] = 1
+	}
+	for i := range w.cursors {
+		c := &w.cursors[i]
+		words[frame.Start(i)], words[frame.Pitch(i)], words[frame.Step(i)] = c.start(), uint64(c.pitch), uint64(c.step)
+	}
 	for i, scalar := range pass.Scalars {
-		words[scalars+i] = scalar.Word(r.nodes)
+		words[scalars+i] = scalar.Word(w.run.nodes)
 	}
-	var raised flags
-	if code == nil {
-		raised = w.tiler.run(r.plan.routines[pass.Index].tiling(), w.cursors, words[scalars:], rows, width, stream, r.distant)
-	} else {
-		words[frame.Width], words[frame.Rows], words[frame.Stream] = uint64(width), uint64(rows), 0
-		if stream {
-			words[frame.Stream] = 1
-		}
-		for i, c := range w.cursors {
-			words[frame.Start(i)] = uint64(uintptr(c.memory)) + uint64(c.first)
-			words[frame.Pitch(i)], words[frame.Step(i)] = uint64(c.pitch), uint64(c.step)
-		}
-		if w.script != nil {
-			w.noteLoop(pass, code, words)
-		}
-		result := code.Run(words)
-		raised = flagsOf(result.Lo != 0, result.Hi != 0)
-	}
+	return words
+}
+
+// runCode is a call, so that the goroutine can be stopped before it.
+//
+//go:noinline
+func runCode(code *native.Code, words []uint64) flags {
+	result := code.Run(words)
+	return flagsOf(result.Lo != 0, result.Hi != 0)
+}
+
+func (w *worker) raise(raised flags) {
 	if raised != 0 {
-		r.raised.Or(uint32(raised))
+		w.run.raised.Or(uint32(raised))
 	}
 }
 

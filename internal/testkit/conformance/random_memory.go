@@ -152,6 +152,11 @@ func memoryTarget[T num.Element](g *grower, n int, into **buffer[T]) target[T] {
 // valueFor returns a value that may be assigned to a shape, and the shape to give the destination.
 func valueFor[T num.Element](g *grower, s shape) (value model[T], dst shape) {
 	switch g.pick(8) {
+	case 3:
+		if num.TypeOf[T]() != num.TypeOf[bool]() {
+			value = growReduction[T](g, s)
+			return value, oneOf(g, shape{rows: s.rows, width: 1, flat: s.flat}, flatOf(s.rows))
+		}
 	case 0:
 		return fitting[T](g, s), s
 	case 1:

@@ -140,7 +140,10 @@ func growTake[T num.Element](g *grower, s shape) model[T] {
 	n := oneOf(g, 1, 5, 16, 64, 256, 1000)
 	table := stored[T](g, flatOf(n))
 	if g.pick(2) == 0 {
-		return taken(table, grow[uint8](g, s))
+		index, k := grow[uint8](g, s), oneOf[uint8](g, 0, 3, 4, 5, 15, 16)
+		return taken(table, oneOf(g, index,
+			mapped(index.formula.AndScalar(k), index, func(x uint8) uint8 { return x & k }),
+			mapped(index.formula.ShrScalar(k), index, func(x uint8) uint8 { return x >> k })))
 	}
 	return taken(table, mostly(g, s, func() int32 { return g.random.Int32N(int32(n)) }, oneOf(g, -1, int32(n), math.MinInt32)))
 }
