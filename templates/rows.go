@@ -21,6 +21,8 @@ func (o Operand) flags() Operand {
 }
 
 // over returns a signature with one type parameter.
+//
+//go:noinline
 func over(set Set, operands ...Operand) Signature {
 	return Signature{TypeParams: []TypeParam{{"T", set}}, Operands: operands}
 }
@@ -47,6 +49,7 @@ func summing(operands ...Operand) Signature {
 	return s
 }
 
+//go:noinline
 func stores(values ...Value) (p lane.Program) {
 	for _, v := range values {
 		p.Operands = append(p.Operands, lane.Operand{Store: v.Pair().Parts()})
@@ -55,10 +58,13 @@ func stores(values ...Value) (p lane.Program) {
 }
 
 // unary is the meaning that applies f in the operand's type, and converts to the result's.
+//
+//go:noinline
 func unary(f func(Value) Value) Meaning {
 	return func(t *Type, in []Value) lane.Program { return stores(convert(t, f(in[0]))) }
 }
 
+//go:noinline
 func binary(f func(a, b Value) Value) Meaning {
 	return func(_ *Type, in []Value) lane.Program { return stores(f(in[0], in[1])) }
 }
@@ -90,11 +96,15 @@ func searching(f func(a, b Value) lane.Value) Meaning {
 }
 
 // function is the row of dst[i] = f(a[i]).
+//
+//go:noinline
 func function(name string, set Set, f func(Value) Value, formula, note string) *Operation {
 	return &Operation{name, over(set, out("dst"), in("a")), unary(f), "dst[i] = " + formula, note}
 }
 
 // operator is the row of dst[i] = a[i] op b[i].
+//
+//go:noinline
 func operator(name string, set Set, meaning Meaning, formula, note string) *Operation {
 	return &Operation{name, over(set, out("dst"), in("a"), in("b")), meaning, "dst[i] = " + formula, note}
 }

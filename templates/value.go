@@ -20,10 +20,12 @@ func Leaf(op lane.Op, t *Type, index int) Value {
 // Pair returns the nodes of v's parts.
 func (v Value) Pair() lane.Pair { return lane.Pair{v.Re.Node, v.Im.Node} }
 
+//go:noinline
 func constant(t *Type, bits uint64) Value {
 	return Value{Type: t, Re: lane.Bits(lane.IntOf(t.Bits), bits)}
 }
 
+//go:noinline
 func (v Value) real() Value { return Value{Type: v.Type.part(), Re: v.Re} }
 
 // imag is +0 for a real value.
@@ -77,6 +79,8 @@ func choose(mask lane.Value, set, unset Value) Value {
 }
 
 // partwise extends a real operation to complex values, a part at a time.
+//
+//go:noinline
 func partwise(f func(a, b Value) Value) func(a, b Value) Value {
 	return func(a, b Value) Value {
 		if a.Type.Class != ComplexPair {
@@ -88,6 +92,8 @@ func partwise(f func(a, b Value) Value) func(a, b Value) Value {
 
 // numeric applies a primitive to real elements. A small float works in float32,
 // which has over twice its digits, so that rounding again changes nothing.
+//
+//go:noinline
 func numeric(f func(a, b lane.Value) lane.Value) func(a, b Value) Value {
 	return func(a, b Value) Value { return rounded(a.Type, f(a.number(), b.number())) }
 }

@@ -162,6 +162,9 @@ const (
 )
 
 // Node is an interned Def. The zero Node means none.
+//
+// Small functions that copy or build a Def are not inlined: they are called in thousands
+// of places, and every program that uses formulas links them all.
 type Node struct{ handle unique.Handle[Def] }
 
 // Make returns the node for d.
@@ -204,24 +207,36 @@ func (n Node) Exists() bool { return n != Node{} }
 func (n Node) Def() Def { return n.handle.Value() }
 
 // Op returns n's primitive.
+//
+//go:noinline
 func (n Node) Op() Op { return n.Def().Op }
 
 // Type returns the type of n's lanes.
+//
+//go:noinline
 func (n Node) Type() Type { return n.Def().Type }
 
 // Varies returns how often n changes.
+//
+//go:noinline
 func (n Node) Varies() Variation { return n.Def().varies }
 
 // Height returns the length of the longest chain of arguments under n.
+//
+//go:noinline
 func (n Node) Height() int { return n.Def().height }
 
 // Uniform reports whether n is the same for every element of a row.
 func (n Node) Uniform() bool { return n.Varies() != ByElement }
 
 // Constant returns n's bits, if it is a constant.
+//
+//go:noinline
 func (n Node) Constant() (bits uint64, ok bool) { return n.Def().Bits, n.Op() == Const }
 
 // Args returns n's arguments.
+//
+//go:noinline
 func (n Node) Args() []Node {
 	args := n.Def().Args
 	count := 0
@@ -232,6 +247,8 @@ func (n Node) Args() []Node {
 }
 
 // Value returns n for building on, with the sign that its op was given.
+//
+//go:noinline
 func (n Node) Value() Value { return Value{n, n.Def().Signed} }
 
 // Operands returns n's arguments for building on, with the sign that n reads them by.

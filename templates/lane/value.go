@@ -13,6 +13,8 @@ type Value struct {
 }
 
 // Leaf returns a Load, RowLoad, Param or Carry.
+//
+//go:noinline
 func Leaf(op Op, t Type, index, part int) Value {
 	return Value{Node: Make(Def{Op: op, Type: t, Index: index, Part: part})}
 }
@@ -23,6 +25,8 @@ func (v Value) LookUp(t Type, operand, part int) Value {
 }
 
 // Bits returns the constant of type t with the given low bits.
+//
+//go:noinline
 func Bits(t Type, bits uint64) Value {
 	return Value{Node: Make(Def{Op: Const, Type: t, Bits: bits & (math.MaxUint64 >> (64 - t.Bits))})}
 }
@@ -48,6 +52,8 @@ func (v Value) TopBit() Value { return v.Bits(1 << (v.Type().Bits - 1)) }
 func (v Value) IsSigned() bool { return v.signed }
 
 // WithSign returns v, to be read as signed or not.
+//
+//go:noinline
 func (v Value) WithSign(signed bool) Value { return Value{v.Node, signed && v.Type().Kind == Int} }
 
 // Signed returns v's bits as a signed integer.
@@ -75,6 +81,8 @@ func (v Value) As(t Type) Value {
 }
 
 // Apply returns a one-argument op on v, with a result of type t.
+//
+//go:noinline
 func (v Value) Apply(op Op, t Type) Value {
 	return Value{Node: Make(Def{Op: op, Type: t, Args: [3]Node{v.Node}})}
 }
@@ -95,22 +103,31 @@ func (v Value) same(d Def, more ...Value) Value {
 	return Value{Node: Make(d)}.WithSign(v.signed)
 }
 
+// binary is same for two arguments.
+//
+//go:noinline
+func (v Value) binary(op Op, signed bool, w Value) Value {
+	return v.same(Def{Op: op, Signed: signed}, w)
+}
+
 // Add returns v+w.
-func (v Value) Add(w Value) Value { return v.same(Def{Op: Add}, w) }
+func (v Value) Add(w Value) Value { return v.binary(Add, false, w) }
 
 // Sub returns v-w.
-func (v Value) Sub(w Value) Value { return v.same(Def{Op: Sub}, w) }
+func (v Value) Sub(w Value) Value { return v.binary(Sub, false, w) }
 
 // Mul returns v*w.
-func (v Value) Mul(w Value) Value { return v.same(Def{Op: Mul}, w) }
+func (v Value) Mul(w Value) Value { return v.binary(Mul, false, w) }
 
 // MulHigh returns the upper half of the unsigned product.
-func (v Value) MulHigh(w Value) Value { return v.same(Def{Op: MulHigh}, w) }
+func (v Value) MulHigh(w Value) Value { return v.binary(MulHigh, false, w) }
 
 // Div returns v/w.
-func (v Value) Div(w Value) Value { return v.same(Def{Op: Div, Signed: v.signed}, w) }
+func (v Value) Div(w Value) Value { return v.binary(Div, v.signed, w) }
 
 // FMA returns v*w+addend, rounded once.
+//
+//go:noinline
 func (v Value) FMA(w, addend Value) Value { return v.same(Def{Op: FMA}, w, addend) }
 
 // ExactMulAdd is FMA for a product that is known to need no rounding.
@@ -119,6 +136,8 @@ func (v Value) ExactMulAdd(w, addend Value) Value {
 }
 
 // Neg returns -v.
+//
+//go:noinline
 func (v Value) Neg() Value { return v.same(Def{Op: Neg}) }
 
 // Abs returns |v|.
@@ -130,10 +149,10 @@ func (v Value) Abs() Value {
 }
 
 // Min returns Go's min(v, w).
-func (v Value) Min(w Value) Value { return v.same(Def{Op: Min, Signed: v.signed}, w) }
+func (v Value) Min(w Value) Value { return v.binary(Min, v.signed, w) }
 
 // Max returns Go's max(v, w).
-func (v Value) Max(w Value) Value { return v.same(Def{Op: Max, Signed: v.signed}, w) }
+func (v Value) Max(w Value) Value { return v.binary(Max, v.signed, w) }
 
 // AtMost returns v if it is below limit, and limit otherwise, for a NaN too.
 func (v Value) AtMost(limit Value) Value { return v.Lt(limit).Select(v, limit) }
@@ -142,9 +161,13 @@ func (v Value) AtMost(limit Value) Value { return v.Lt(limit).Select(v, limit) }
 func (v Value) AtLeast(limit Value) Value { return v.Gt(limit).Select(v, limit) }
 
 // Sqrt returns the square root.
+//
+//go:noinline
 func (v Value) Sqrt() Value { return v.same(Def{Op: Sqrt}) }
 
 // Round returns v as a whole number.
+//
+//go:noinline
 func (v Value) Round(r Rounding) Value { return v.same(Def{Op: Round, Rounding: r}) }
 
 // bitwise applies op to the bits of floats too, and to masks of unequal width.
@@ -155,7 +178,7 @@ func (v Value) bitwise(op Op, w Value) Value {
 	case Mask:
 		w = w.Resize(v.Type().Bits)
 	}
-	return v.same(Def{Op: op}, w)
+	return v.binary(op, false, w)
 }
 
 // And returns v&w.
@@ -171,16 +194,18 @@ func (v Value) Xor(w Value) Value { return v.bitwise(Xor, w) }
 func (v Value) AndNot(w Value) Value { return v.bitwise(AndNot, w) }
 
 // Not returns ^v.
+//
+//go:noinline
 func (v Value) Not() Value { return v.same(Def{Op: Not}) }
 
 // SignBit returns v with all but its top bit cleared.
 func (v Value) SignBit() Value { return v.And(v.TopBit()) }
 
 // Shl returns v<<count.
-func (v Value) Shl(count Value) Value { return v.same(Def{Op: Shl}, count) }
+func (v Value) Shl(count Value) Value { return v.binary(Shl, false, count) }
 
 // Shr returns v>>count.
-func (v Value) Shr(count Value) Value { return v.same(Def{Op: Shr, Signed: v.signed}, count) }
+func (v Value) Shr(count Value) Value { return v.binary(Shr, v.signed, count) }
 
 // ShlBy is Shl by a constant.
 func (v Value) ShlBy(count int) Value { return v.Shl(v.Bits(uint64(count))) }
@@ -188,6 +213,7 @@ func (v Value) ShlBy(count int) Value { return v.Shl(v.Bits(uint64(count))) }
 // ShrBy is Shr by a constant.
 func (v Value) ShrBy(count int) Value { return v.Shr(v.Bits(uint64(count))) }
 
+//go:noinline
 func (v Value) compare(op Op, signed bool, w Value) Value {
 	return v.same(Def{Op: op, Type: Type{Mask, v.Type().Bits}, Signed: signed}, w)
 }

@@ -48,6 +48,8 @@ func (m machine) Return() { m.Emit(&ret) }
 func read(r code.Reg) code.Operand { return code.Read(r, registerBytes) }
 
 // emit appends an instruction on lanes of some bits. Its result goes to dst, or to a new vector if that is zero.
+//
+//go:noinline
 func (m machine) emit(op *opcode, bits int, dst code.Reg, sources ...code.Operand) code.Reg {
 	if dst == 0 {
 		dst = m.NewReg(code.Vector)

@@ -1,6 +1,8 @@
 // Package code is the list of instructions that both CPU targets build, and the
 // allocator that gives its virtual registers real ones. It knows no instruction set:
 // all it needs is which registers each instruction reads and writes, and where it jumps.
+//
+// Functions that append to the list are not inlined, since copies of them would make up much of the compiler.
 package code
 
 import "fmt"
@@ -65,6 +67,8 @@ func NewFunction() *Function {
 }
 
 // NewReg returns a new virtual register.
+//
+//go:noinline
 func (f *Function) NewReg(class Class) Reg {
 	f.registers = append(f.registers, register{class: class})
 	return Reg(len(f.registers) - 1)
@@ -77,6 +81,8 @@ func (f *Function) ClassOf(r Reg) Class { return f.registers[r].class }
 func (f *Function) Number(r Reg) int { return int(f.registers[r].number) }
 
 // Emit appends an instruction. The result is valid until the next one is appended.
+//
+//go:noinline
 func (f *Function) Emit(op Opcode, operands ...Operand) *Instruction {
 	if len(f.operands) < len(operands) {
 		f.operands = make([]Operand, 256)
@@ -91,12 +97,16 @@ func (f *Function) Emit(op Opcode, operands ...Operand) *Instruction {
 func (f *Function) Remove(position int) { f.Instructions[position] = Instruction{} }
 
 // NewLabel returns a label, which Bind must then put in its place.
+//
+//go:noinline
 func (f *Function) NewLabel(name string) Label {
 	f.labels = append(f.labels, name)
 	return Label(len(f.labels) - 1)
 }
 
 // Bind makes a label stand for the next instruction.
+//
+//go:noinline
 func (f *Function) Bind(l Label) { f.Emit(nil, To(l)) }
 
 // Labels returns how many labels there are.

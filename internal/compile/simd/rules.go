@@ -6,6 +6,8 @@ import (
 )
 
 // Native returns the node for an instruction, which its Machine reads from Aux.
+//
+//go:noinline
 func Native[I comparable](instruction I, t lane.Type, args ...lane.Value) lane.Value {
 	d := lane.Def{Op: lane.Native, Type: t, Aux: instruction}
 	for i, arg := range args {

@@ -55,24 +55,31 @@ func (m *machine) view(r code.Reg, bytes int) int {
 }
 
 // read returns a register as an operand.
+//
+//go:noinline
 func (m *machine) read(r code.Reg, bytes int) code.Operand {
 	delete(m.loads, r)
 	return code.Read(r, m.view(r, bytes))
 }
 
 // produce appends an instruction whose result is a new register.
+//
+//go:noinline
 func (m *machine) produce(class code.Class, op *opcode, bytes int, sources ...code.Operand) code.Reg {
 	dst := m.NewReg(class)
 	m.into(dst, op, bytes, sources...)
 	return dst
 }
 
+//go:noinline
 func (m *machine) into(dst code.Reg, op *opcode, bytes int, sources ...code.Operand) *code.Instruction {
 	operands := append(make([]code.Operand, 0, 6), code.Write(dst, m.view(dst, bytes)))
 	return m.Emit(op, append(operands, sources...)...)
 }
 
 // vector appends an instruction whose result is a new vector.
+//
+//go:noinline
 func (m *machine) vector(op *opcode, bytes int, sources ...code.Operand) code.Reg {
 	return m.produce(code.Vector, op, bytes, sources...)
 }

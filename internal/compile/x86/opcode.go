@@ -83,6 +83,7 @@ const (
 
 func widthIndex(bits int) int { return simd.Log2(bits / 8) }
 
+//go:noinline
 func (f *byWidth) of(bits int) *opcode {
 	o := &f[widthIndex(bits)]
 	if o.name == "" {

@@ -47,6 +47,8 @@ func (i instruction) of(t lane.Type, args ...lane.Value) lane.Value {
 }
 
 // apply returns a plain instruction with a result of a's type.
+//
+//go:noinline
 func apply(op *opcode, a lane.Value, more ...lane.Value) lane.Value {
 	return op.in(plain).of(a.Type(), append([]lane.Value{a}, more...)...)
 }
