@@ -34,6 +34,10 @@ func seedCount(usual int) int {
 	return usual
 }
 
+func TestRandomFunctions(t *testing.T) {
+	bothWays(t, func(t *testing.T) { conformance.FunctionFormulas(t, device.CPU(), seedCount(40)) })
+}
+
 func TestRandomFormulas(t *testing.T) {
 	bothWays(t, func(t *testing.T) { conformance.RandomFormulas(t, device.CPU(), seedCount(120)) })
 }

@@ -61,7 +61,7 @@ func writeSets(page *strings.Builder) {
 	for _, set := range []templates.Set{templates.Integer, templates.Float, templates.Complex} {
 		fmt.Fprintf(page, "| %s | %s |\n", set.Name, typeNames(set.Types))
 	}
-	page.WriteString("| Real, Number | Integer or Float; Real or Complex |\n| Logical, Element | Integer or bool; Number or bool |\n")
+	page.WriteString("| Real, Number | Integer or Float; Real or Complex |\n| Inexact | Float or Complex |\n| Logical, Element | Integer or bool; Number or bool |\n")
 }
 
 // writeOperations returns the kernels that have no assembly, by target and reason.

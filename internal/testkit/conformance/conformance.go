@@ -25,6 +25,7 @@ func Run(t *testing.T, p device.Place) {
 		{"References", references}, {"Pointers", pointers}, {"Vectors", vectors}, {"Views", views},
 		{"Closing", closing}, {"BadArguments", badArguments}, {"Overlap", overlap},
 		{"Integers", integers}, {"Floats", floats}, {"Conversions", conversions}, {"Complex", complexNumbers},
+		{"Functions", functions},
 		{"Reductions", reductions}, {"Filters", filters}, {"BoolBytes", boolBytes}, {"Formulas", formulas},
 		{"RandomFormulas", func(s suite) { RandomFormulas(s.T, s.place, 12) }},
 		{"RandomRuns", func(s suite) { RandomRuns(s.T, s.place, 0, 6) }},

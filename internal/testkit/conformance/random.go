@@ -26,10 +26,15 @@ func RandomFormulas(t *testing.T, p device.Place, count int) {
 
 // RandomFormula checks the formula that pick describes, by choosing among n options each time it is called.
 func RandomFormula(t *testing.T, p device.Place, pick func(n int) int) {
+	randomFormula(t, p, pick, growths, 24)
+}
+
+// randomFormula grows a formula by up to some number of steps.
+func randomFormula(t *testing.T, p device.Place, pick func(n int) int, growths []func(*builder), most int) {
 	b := &builder{suite: suite{t, require.New(t), p}, pick: pick, made: map[num.Type][]any{}}
 	b.source = sample.New(uint64(pick(256)))
 	b.n = []int{1, 63, 700, 4096, 9001, 70_001}[pick(6)]
-	for range 1 + pick(24) {
+	for range 1 + pick(most) {
 		growths[pick(len(growths))](b)
 	}
 	b.finish()

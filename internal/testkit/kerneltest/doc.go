@@ -6,4 +6,5 @@
 //	go test ./internal/testkit/kerneltest -run Pinned -update       # accept new approximate results
 //	go test ./internal/testkit/kerneltest -run Random -rapid.seed=0 # a fresh seed
 //	LANEWISE_SWEEP=1 go test ./internal/testkit/kerneltest -run Sweep
+//	go test ./internal/testkit/kerneltest -run FunctionBounds -v -function.samples 10000000
 package kerneltest

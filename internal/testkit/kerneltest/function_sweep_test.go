@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/lanewise-go/lanewise/asm"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/testkit/oracle"
@@ -129,4 +131,23 @@ func sameOnLowerLevels(k *kernel.Kernel, in, want []float32, block int) error {
 		}
 	}
 	return nil
+}
+
+func TestScreenFindsOneWrongResult(t *testing.T) {
+	meaning, err := oracle.For(kernelNamed(t, "Exp/float32"))
+	require.NoError(t, err)
+	// These runs are constant, straight, curved, zero and infinite.
+	for _, first := range []float32{1e-20, 0.5, 70, -200, 200} {
+		in, out := make([]float32, 1024), make([]float32, 1024)
+		for i := range in {
+			in[i] = math.Float32frombits(math.Float32bits(first) + uint32(i))
+			out[i] = float32(math.Exp(float64(in[i])))
+		}
+		s := screen{worstError: worstError{ulps: 0.9}, reference: meaning.Reference(), meaning: meaning}
+		s.judge(in, out)
+		require.Equal(t, 0.9, s.ulps, "from %v", first)
+		out[300] = math.Nextafter32(math.Nextafter32(out[300], 0x1p-130), 0x1p-130)
+		s.judge(in, out)
+		require.Greater(t, s.ulps, 0.99, "from %v", first)
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/lanewise-go/lanewise/internal/testkit/oracle"
+	"github.com/lanewise-go/lanewise/internal/testkit/sample"
 	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
@@ -30,6 +32,29 @@ func BenchmarkKernels(b *testing.B) {
 			}
 			measure("lanewise", c.Lanewise)
 			measure("loop", c.Loop)
+		}
+	}
+}
+
+// BenchmarkSpecialValues times the functions on vectors whose first input is one special value throughout.
+func BenchmarkSpecialValues(b *testing.B) {
+	const n = 1000
+	for _, c := range workload.Cases {
+		if !c.IsFunction() || c.Has(workload.IsSmall) {
+			continue
+		}
+		t := c.Source()
+		f := oracle.FormatOf(t)
+		for _, special := range []struct {
+			name string
+			bits uint64
+		}{{"NaN", f.NaN()}, {"Inf", f.Overflow()}, {"-Inf", f.SignBit() | f.Overflow()}, {"zero", 0}, {"subnormal", 12345}} {
+			args := c.Place(make([]byte, c.Room(n)), n, workload.Layout{})
+			for i := range n {
+				sample.Store(t, args.Operands[1], i, oracle.FromParts(t, special.bits, special.bits))
+			}
+			b.Run(c.Name+"/"+special.name+"/lanewise", func(b *testing.B) { c.Lanewise(args, b.N) })
+			b.Run(c.Name+"/"+special.name+"/loop", func(b *testing.B) { c.Loop(args, b.N) })
 		}
 	}
 }
