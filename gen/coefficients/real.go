@@ -22,7 +22,6 @@ func add(a, b number) number { return fresh().Add(a, b) }
 func sub(a, b number) number { return fresh().Sub(a, b) }
 func mul(a, b number) number { return fresh().Mul(a, b) }
 func div(a, b number) number { return fresh().Quo(a, b) }
-func neg(a number) number    { return fresh().Neg(a) }
 func abs(a number) number    { return fresh().Abs(a) }
 func sqrt(a number) number   { return fresh().Sqrt(a) }
 func cube(a number) number   { return mul(a, mul(a, a)) }

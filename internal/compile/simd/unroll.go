@@ -54,7 +54,8 @@ func (b *builder) chooseUnrolling() {
 		return
 	}
 	for b.copies > 1 && b.copies*live > room {
-		if b.copies == 2 && b.size > 3*shortBody/2 && 2*live <= room+briefSpills {
+		// A lone scalar can be read from memory as cheaply as a constant.
+		if b.copies == 2 && b.size > 3*shortBody/2 && 2*live <= room+min(need.hoisted, 1)+briefSpills {
 			break
 		}
 		b.copies /= 2
