@@ -66,6 +66,14 @@ func TestConformance(t *testing.T) {
 	t.Run("Pinned", func(t *testing.T) { conformance.Run(t, device.Pinned()) })
 }
 
+func TestOrders(t *testing.T) {
+	useSource(t)
+	standin.TakeFormulas()
+	if conformance.OrdersOfEachWidth(t, gpu0, *full); !*source {
+		assembleAll(t, standin.TakeFormulas(), 30, quickly()...)
+	}
+}
+
 func TestCatalogue(t *testing.T) {
 	standin.Use(t, *source)
 	standin.TakeFormulas()

@@ -45,6 +45,7 @@ func TestCostOfEachKindOfCall(t *testing.T) {
 	kept, mask := vec(t, gpu0, make([]float32, n)...), vec(t, gpu0, make([]bool, n)...)
 	formula := expr.Sqrt(expr.MulScalar(expr.Of(long), 2))
 	perRow, rowSums := vec(t, gpu0, make([]float32, n/256)...), formula.Rows(256).RowSum()
+	pair := vec[float32](t, gpu0, 1, 2)
 	standin.Discard.Set(t, 1)
 
 	for _, c := range []struct {
@@ -67,6 +68,11 @@ func TestCostOfEachKindOfCall(t *testing.T) {
 		{"Equal", cost{2, 1, 0}, false, func() error { return errorOf(device.Equal(long, kept)) }},
 		{"Filter", cost{2, 1, 0}, false, func() error { return errorOf(device.Filter(kept, mask, long)) }},
 		{"Filter in place", cost{2, 1, 1}, true, func() error { return errorOf(device.Filter(long, mask, long)) }},
+		{"Sort", cost{12, 0, 2}, true, func() error { return device.Sort(long, long) }},
+		{"TopK", cost{23, 0, 1}, true, func() error { return device.TopK(whole, long) }},
+		{"CumSum", cost{3, 0, 0}, true, func() error { return device.CumSum(long, long) }},
+		{"Put", cost{3, 1, 0}, true, func() error { return device.Put(short, whole, pair) }},
+		{"Take", cost{1, 1, 0}, true, func() error { return device.Take(pair, short, whole) }},
 		{"formula", cost{1, 0, 0}, false, func() error { return expr.Eval(long, formula) }},
 		{"formula's Sum", cost{2, 1, 0}, false, func() error { return errorOf(expr.Sum[float64](formula)) }},
 		{"formula's ArgMax", cost{2, 1, 0}, false, func() error { return errorOf(expr.ArgMax(formula)) }},

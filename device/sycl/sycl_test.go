@@ -53,6 +53,8 @@ func TestConformance(t *testing.T) {
 	conformance.Run(t, place)
 	conformance.Queued(t, place)
 	conformance.RandomLoops(t, place, 15)
+	conformance.OrdersOfEachWidth(t, place, false)
+	conformance.LongOrders(t, place)
 }
 
 // connected returns a driver for the first device, as if it were a GPU with some features.
@@ -83,6 +85,8 @@ func TestCodeForGPUs(t *testing.T) {
 	conformance.Catalogue(t, device.SYCLGPU(0), []*kernel.Kernel{
 		&generated.Filter[kernel.Int8], &generated.Filter[kernel.Complex128], &generated.MaxOf[kernel.Float32],
 	})
+	conformance.Orders(t, device.SYCLGPU(0))
+	conformance.LongOrders(t, device.SYCLGPU(0))
 }
 
 func TestCatalogue(t *testing.T) {

@@ -75,6 +75,8 @@ type Device interface {
 	// a search, a filter or a division by a vector. References come here too, as calls with N of 1.
 	Run(c Call) (kernel.Words, error)
 	Looper
+	// Order sorts, scans, gathers, scatters or counts. It waits only if there can be a bad index.
+	Order(c Ordering) (badIndex bool, err error)
 	// Synchronize waits for all queued work.
 	Synchronize() error
 

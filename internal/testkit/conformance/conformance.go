@@ -15,7 +15,7 @@ import (
 	"github.com/lanewise-go/lanewise/internal/testkit/sample"
 )
 
-// Run checks vectors, references, the documented numeric examples, reductions and
+// Run checks vectors, references, the documented numeric examples, reductions, sorts and
 // formulas on a place that holds data.
 func Run(t *testing.T, p device.Place) {
 	for _, test := range []struct {
@@ -27,6 +27,7 @@ func Run(t *testing.T, p device.Place) {
 		{"Integers", integers}, {"Floats", floats}, {"Conversions", conversions}, {"Complex", complexNumbers},
 		{"Functions", functions},
 		{"Reductions", reductions}, {"Filters", filters}, {"BoolBytes", boolBytes}, {"Formulas", formulas},
+		{"OrderExamples", orderExamples}, {"RunningSums", runningSumProperties}, {"Orders", func(s suite) { Orders(s.T, s.place) }},
 		{"RandomFormulas", func(s suite) { RandomFormulas(s.T, s.place, 12) }},
 		{"RandomRuns", func(s suite) { RandomRuns(s.T, s.place, 0, 6) }},
 	} {

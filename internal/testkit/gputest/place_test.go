@@ -50,6 +50,13 @@ func TestConformance(t *testing.T) {
 	}
 }
 
+func TestOrders(t *testing.T) {
+	p := open(t)
+	if conformance.OrdersOfEachWidth(t, p, true); !*useStandIn {
+		conformance.LongOrders(t, p)
+	}
+}
+
 func TestCatalogue(t *testing.T) { conformance.Catalogue(t, open(t), conformance.Every(1)) }
 
 func TestFormulas(t *testing.T) {
