@@ -18,6 +18,7 @@ import (
 	"github.com/lanewise-go/lanewise/bench/peers"
 	"github.com/lanewise-go/lanewise/bench/race"
 	"github.com/lanewise-go/lanewise/bench/results"
+	"github.com/lanewise-go/lanewise/bench/sorts"
 	"github.com/lanewise-go/lanewise/device/cpu"
 	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
@@ -29,7 +30,11 @@ func (o *options) cases() []*workload.Case {
 	for _, j := range jobs.All {
 		all = append(all, j.Case)
 	}
-	return slices.DeleteFunc(slices.Concat(all, formulas.Cases, workload.Cases), func(c *workload.Case) bool {
+	all = append(all, formulas.Cases...)
+	for _, c := range sorts.All {
+		all = append(all, c.Case)
+	}
+	return slices.DeleteFunc(slices.Concat(all, workload.Cases), func(c *workload.Case) bool {
 		return !o.wantsCase(c.Name, results.GroupOf(c))
 	})
 }
@@ -41,11 +46,20 @@ func jobOf(c *workload.Case) *jobs.Job {
 	return nil
 }
 
+func sortOf(c *workload.Case) *sorts.Case {
+	if i := slices.IndexFunc(sorts.All, func(s *sorts.Case) bool { return s.Case == c }); i >= 0 {
+		return sorts.All[i]
+	}
+	return nil
+}
+
 // room returns the memory that the largest of some cases needs.
 func room(r *race.Race, cases []*workload.Case) (bytes int) {
 	for _, c := range cases {
 		if jobOf(c) != nil {
 			bytes = max(bytes, race.JobRoom(slices.Max(r.Bytes)))
+		} else if s := sortOf(c); s != nil {
+			bytes = max(bytes, race.SortRoom(s, slices.Max(r.SortSizes)))
 		} else {
 			bytes = max(bytes, race.Room(c, slices.Max(r.Sizes)))
 		}
@@ -57,6 +71,9 @@ func run(r *race.Race, c *workload.Case) error {
 	if j := jobOf(c); j != nil {
 		return r.RunJob(j)
 	}
+	if s := sortOf(c); s != nil {
+		return r.RunSort(s)
+	}
 	return r.Run(c)
 }
 
@@ -66,10 +83,10 @@ func measure(o *options, isa string) error {
 		return fmt.Errorf("this machine runs %s, not %s", cpu.ISA(), isa)
 	}
 	out := bufio.NewWriterSize(os.Stdout, 1<<20)
-	r := race.Race{ISA: isa, Sizes: o.sizes, Bytes: o.bytes, Layouts: o.layouts, Seed: o.seed, Rounds: o.rounds, Exact: o.exact}
+	r := race.Race{ISA: isa, Sizes: o.sizes, SortSizes: o.sizes, Bytes: o.bytes, Layouts: o.layouts, Seed: o.seed, Rounds: o.rounds, Exact: o.exact}
 	r.Record = func(line string) { _, _ = out.WriteString(line + "\n") } // Flush has any error
 	if r.Sizes == nil {
-		r.Sizes = results.Sizes
+		r.Sizes, r.SortSizes = results.Sizes, results.SortSizes
 	}
 	if r.Bytes == nil {
 		r.Bytes = results.JobSizes

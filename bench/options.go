@@ -60,7 +60,7 @@ func parseOptions(args []string) (*options, error) {
 	choice(&o.peers, "peer", "only these peers", peerNames)
 	choice(&o.isas, "isa", "instruction sets (default: the best, and AVX2 too if that is AVX-512)", []string{"avx512", "avx2", "neon", "portable"})
 	choice(&chosenLayouts, "layout", "all, or these layouts (default: one at random in each cell)", layoutNames)
-	flags.Func("size", "a `list` of sizes, in elements (default 16,40,1k,30k,1M,12M)", sizeList(&o.sizes))
+	flags.Func("size", "a `list` of sizes, in elements (default 16,40,1k,30k,1M,12M, and for sorts 16,1k,30k,3M)", sizeList(&o.sizes))
 	flags.Func("bytes", "a `list` of sizes for jobs, in bytes (default 24k,300k,100M)", sizeList(&o.bytes))
 	flags.BoolVar(&o.exact, "exact", false, "use the sizes themselves, not lengths near them")
 	flags.Uint64Var(&o.seed, "seed", 0, "seed of lengths and layouts (default: at random)")

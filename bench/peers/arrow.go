@@ -34,6 +34,7 @@ var arrowFunctions = map[string]string{
 	"Shl": "shift_left_unchecked", "Shr": "shift_right_unchecked", "Neg": "negate_unchecked", "Abs": "abs_unchecked",
 	"And": "bit_wise_and", "Or": "bit_wise_or", "Xor": "bit_wise_xor", "Not": "bit_wise_not", "Sqrt": "sqrt_unchecked",
 	"Floor": "floor", "Ceil": "ceil", "Trunc": "trunc", "RoundToEven": "round", "Convert": "cast",
+	"Take": "take", "CumSum": "cumulative_sum",
 }
 
 func openArrow(Setup) (Peer, error) {
@@ -67,12 +68,14 @@ func arrowSum[A, T any](c *workload.Case, args *workload.Args, wrap func(arrow.A
 func bindArrow(c *workload.Case, args *workload.Args, pool *recycler) Call {
 	call := &arrowCall{name: arrowFunctions[strings.TrimSuffix(c.Op(), "Scalar")], dst: args.Operands[0]}
 	// A cast to the same type copies nothing, and Arrow's other results have their input's type.
-	if call.name == "" || c.Has(func(t kernel.Type) bool { return arrowTypes[t] == nil }) || c.Is("Convert") == (c.Source() == c.Target()) {
+	if call.name == "" || c.Has(func(t kernel.Type) bool { return arrowTypes[t] == nil }) || c.Is("Convert") == (c.Source() == c.Target()) && !c.Is("Take") {
 		return nil
 	}
 	switch call.name {
 	case "cast":
 		call.options = compute.UnsafeCastOptions(arrowTypes[c.Target()])
+	case "take":
+		call.options = compute.DefaultTakeOptions()
 	case "round":
 		call.options = &compute.DefaultRoundOptions
 	}

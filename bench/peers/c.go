@@ -102,7 +102,9 @@ func openC(setup Setup) (Peer, error) {
 	}
 	byOperation := map[string][]*workload.Case{}
 	for _, c := range setup.Cases {
-		byOperation[c.Op()] = append(byOperation[c.Op()], c)
+		if results.GroupOf(c) != results.Sorts {
+			byOperation[c.Op()] = append(byOperation[c.Op()], c)
+		}
 	}
 	var libraries sync.Map
 	var group errgroup.Group

@@ -34,5 +34,6 @@ func gonum() library {
 		foldingPairs(func(a, b []complex64) complex64 { return level1.Cdotu(len(a), a, 1, b, 1) }).twice(),
 		foldingPairs(func(a, b []complex128) complex128 { return level1.Zdotu(len(a), a, 1, b, 1) }).twice())
 	gonumFormulas(l)
+	gonumSorts(l)
 	return l
 }

@@ -68,7 +68,7 @@ func numpyCode(c *workload.Case) string {
 	case c.Is("Dot") && c.Source() == c.Target() && !workload.IsInteger(c.Source()):
 		return "out = a.dot(b)"
 	}
-	return realParts(c) + numpyStatements.find(c)
+	return realParts(c) + numpyStatements.find(c) + numpySorts.find(c)
 }
 
 // realParts returns setup that drops imaginary parts that the case ignores, since

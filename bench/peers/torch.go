@@ -63,7 +63,7 @@ var torchStatements = statements{
 }
 
 func torchCode(c *workload.Case) string {
-	code := realParts(c) + torchStatements.find(c)
+	code := realParts(c) + torchStatements.find(c) + torchSorts.find(c)
 	switch {
 	case c.Is("Div") && workload.IsInteger(c.Source()):
 		return "torch.div(a, b, rounding_mode='trunc', out=dst)"

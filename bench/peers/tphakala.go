@@ -69,6 +69,7 @@ func tphakala() library {
 		splitting(f16.Deinterleave2).as("Float16/Complex32"))
 	tphakalaFormulas(l)
 	tphakalaJobs(l)
+	tphakalaSorts(l)
 	return l
 }
 

@@ -67,6 +67,7 @@ func viterin() library {
 	l.add("Filter", selecting(vek.Select_Into), selecting(vek32.Select_Into))
 	vekFormulas(l)
 	vekJobs(l)
+	viterinSorts(l)
 	return l
 }
 

@@ -21,10 +21,7 @@ func (r *Race) RunJob(j *jobs.Job) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", j.Name, err)
 	}
-	var entrants []*entrant
-	for _, p := range passed {
-		entrants = append(entrants, &entrant{Peer: p, pace: new(float64)})
-	}
+	entrants := entrantsOf(passed)
 	for _, size := range r.Bytes {
 		random := r.random(j.Name, size)
 		n, width := j.Draw(random, r.near(random, size))

@@ -15,16 +15,17 @@ import (
 
 // Race is the settings of a run.
 type Race struct {
-	Peers   []peers.Peer // Lanewise is first
-	Memory  []byte
-	ISA     string
-	Sizes   []int             // in rising order
-	Bytes   []int             // the sizes of jobs, likewise
-	Layouts []workload.Layout // to time in each cell; none means one at random
-	Seed    uint64
-	Rounds  int
-	Exact   bool              // lengths are the sizes themselves
-	Record  func(line string) // takes the lines of the results file
+	Peers     []peers.Peer // Lanewise is first
+	Memory    []byte
+	ISA       string
+	Sizes     []int             // in rising order
+	SortSizes []int             // those of package sorts, likewise
+	Bytes     []int             // the sizes of jobs, likewise
+	Layouts   []workload.Layout // to time in each cell; none means one at random
+	Seed      uint64
+	Rounds    int
+	Exact     bool              // lengths are the sizes themselves
+	Record    func(line string) // takes the lines of the results file
 
 	bandwidths map[[2]int]float64
 }
@@ -97,6 +98,14 @@ func (r *Race) Run(c *workload.Case) error {
 		}
 	}
 	return nil
+}
+
+// entrantsOf returns peers that are timed at every size.
+func entrantsOf(passed []peers.Peer) (entrants []*entrant) {
+	for _, p := range passed {
+		entrants = append(entrants, &entrant{Peer: p, pace: new(float64)})
+	}
+	return entrants
 }
 
 // judge compares the answers of peers.

@@ -9,6 +9,7 @@ import (
 	"github.com/lanewise-go/lanewise/bench/jobs"
 	"github.com/lanewise-go/lanewise/bench/peers"
 	"github.com/lanewise-go/lanewise/bench/results"
+	"github.com/lanewise-go/lanewise/bench/sorts"
 	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
@@ -52,6 +53,18 @@ func TestJobsAgreeWithGoPeers(t *testing.T) {
 		file.Reset()
 		if err := r.RunJob(j); err != nil || strings.Contains(file.String(), results.Notice) || !strings.Contains(file.String(), "peer=loop") {
 			t.Errorf("%s: %v\n%s", j.Name, err, &file)
+		}
+	}
+}
+
+func TestSortsAgreeWithGoPeers(t *testing.T) {
+	var file strings.Builder
+	r := Race{ISA: "any", SortSizes: []int{100}, Rounds: 1, Peers: open(t, 0, 1, 2, 3, 5), Record: func(line string) { file.WriteString(line + "\n") }}
+	for _, c := range sorts.All {
+		file.Reset()
+		r.Memory = make([]byte, SortRoom(c, r.SortSizes[0]))
+		if err := r.RunSort(c); err != nil || strings.Contains(file.String(), results.Notice) || !strings.Contains(file.String(), "peer=loop") {
+			t.Errorf("%s: %v\n%s", c.Name, err, &file)
 		}
 	}
 }

@@ -27,7 +27,7 @@ var tables = map[string]func([]Cell) Table{
 	"groups":    ByGroup,
 	"losses":    Losses,
 	"jobs":      func(cells []Cell) Table { return ByCase(InGroup(cells, Jobs), JobSizes[1]) },
-	"cases":     func(cells []Cell) Table { return ByCase(atSizes(cells, HeadlineSizes...), HeadlineSizes[1]) },
+	"cases":     func(cells []Cell) Table { return ByCase(atHeadlineSizes(cells), HeadlineSizes[1]) },
 }
 
 // tablesOf returns a table for each instruction set.

@@ -17,6 +17,9 @@ var (
 	MainSizes = []int{16, 1000, 30_000, 1_000_000, 12_000_000}
 )
 
+// SortSizes stop sooner, since the plain loops take seconds even there.
+var SortSizes = []int{16, 1000, 30_000, 3_000_000}
+
 // JobSizes are bytes of operands, which fit the first-level cache, the second, and neither.
 var JobSizes = []int{24_000, 300_000, 100_000_000}
 

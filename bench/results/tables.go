@@ -41,6 +41,13 @@ func atSizes(cells []Cell, sizes ...int) []Cell {
 	return Where(cells, func(c Cell) bool { return slices.Contains(sizes, c.Size) })
 }
 
+// atHeadlineSizes returns the cells at HeadlineSizes, the last of which is shorter for sorts.
+func atHeadlineSizes(cells []Cell) []Cell {
+	return Where(cells, func(c Cell) bool {
+		return slices.Contains(HeadlineSizes, c.Size) || c.Group == Sorts && c.Size == slices.Max(SortSizes)
+	})
+}
+
 func catalogue(cells []Cell) []Cell {
 	return Where(cells, func(c Cell) bool { return c.Group != Jobs && c.Group != Formulas })
 }
@@ -65,7 +72,7 @@ func meanOf(cells []Cell, ratio func(Cell) float64) string {
 
 // Headlines has a row for each kind of work that users do.
 func Headlines(cells []Cell) Table {
-	usual := atSizes(cells, HeadlineSizes...)
+	usual := atHeadlineSizes(cells)
 	own := Where(catalogue(usual), Cell.onGoTypes)
 	table := Table{"times as fast as\tcases\tthe best peer\tC fused by hand\tthe best library\tplain Go\tleast\tunder 0.8"}
 	for _, line := range []struct {
@@ -135,7 +142,7 @@ func ByGroup(cells []Cell) Table {
 		for _, size := range sizes {
 			row += "\t" + meanOf(atSizes(members, size), Cell.OverBest)
 		}
-		if usual := atSizes(members, HeadlineSizes...); len(members) > 0 {
+		if usual := atHeadlineSizes(members); len(members) > 0 {
 			table = append(table, row+"\t"+meanOf(usual, Cell.OverBest)+"\t"+meanOf(usual, Cell.OverLoop))
 		}
 	}

@@ -63,7 +63,7 @@ def compiled(names, text):
 def bind(text):
     binding = json.loads(text)
     names = {"np": numpy, library_name: library, "dtype": dtype, "clock": time.perf_counter_ns}
-    names.update(jobs, width=binding["Width"])
+    names.update(jobs, n=binding["N"], width=binding["Width"])
     views = {}  # operands in one place are one object, as they are for a user
     for operand in binding["Operands"]:
         names[operand["Name"]] = views.setdefault(operand["Offset"], view(operand))
