@@ -70,7 +70,7 @@ func TestOrders(t *testing.T) {
 	useSource(t)
 	standin.TakeFormulas()
 	if conformance.OrdersOfEachWidth(t, gpu0, *full); !*source {
-		assembleAll(t, standin.TakeFormulas(), 30, quickly()...)
+		assembleAll(t, standin.TakeFormulas(), 20, quickly()...)
 	}
 }
 

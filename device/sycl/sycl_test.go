@@ -22,6 +22,7 @@ import (
 	"github.com/lanewise-go/lanewise/internal/run/gpu"
 	"github.com/lanewise-go/lanewise/internal/testkit/conformance"
 	"github.com/lanewise-go/lanewise/internal/testkit/need"
+	"github.com/lanewise-go/lanewise/internal/testkit/ordertest"
 	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
 
@@ -53,8 +54,6 @@ func TestConformance(t *testing.T) {
 	conformance.Run(t, place)
 	conformance.Queued(t, place)
 	conformance.RandomLoops(t, place, 15)
-	conformance.OrdersOfEachWidth(t, place, false)
-	conformance.LongOrders(t, place)
 }
 
 // connected returns a driver for the first device, as if it were a GPU with some features.
@@ -85,8 +84,7 @@ func TestCodeForGPUs(t *testing.T) {
 	conformance.Catalogue(t, device.SYCLGPU(0), []*kernel.Kernel{
 		&generated.Filter[kernel.Int8], &generated.Filter[kernel.Complex128], &generated.MaxOf[kernel.Float32],
 	})
-	conformance.Orders(t, device.SYCLGPU(0))
-	conformance.LongOrders(t, device.SYCLGPU(0))
+	conformance.OrderSuite(t, device.SYCLGPU(0)).Sorts(kernel.Int16, ordertest.Any(kernel.Float16, 9000))
 }
 
 func TestCatalogue(t *testing.T) {

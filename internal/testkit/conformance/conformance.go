@@ -27,7 +27,7 @@ func Run(t *testing.T, p device.Place) {
 		{"Integers", integers}, {"Floats", floats}, {"Conversions", conversions}, {"Complex", complexNumbers},
 		{"Functions", functions},
 		{"Reductions", reductions}, {"Filters", filters}, {"BoolBytes", boolBytes}, {"Formulas", formulas},
-		{"OrderExamples", orderExamples}, {"RunningSums", runningSumProperties}, {"Orders", func(s suite) { Orders(s.T, s.place) }},
+		{"OrderExamples", orderExamples}, {"RunningSums", runningSumProperties}, {"Orders", func(s suite) { orders(s.T, s.place) }},
 		{"RandomFormulas", func(s suite) { RandomFormulas(s.T, s.place, 12) }},
 		{"RandomRuns", func(s suite) { RandomRuns(s.T, s.place, 0, 6) }},
 	} {

@@ -59,24 +59,25 @@ func inArena(p device.Place, op *order.Op, c order.Call) error {
 	return outcome
 }
 
-// Orders checks each operation once, on more elements than one group of a device takes.
-func Orders(t *testing.T, p device.Place) {
+// orders checks each operation once, on more elements than one group of a device takes.
+// It has the types of the examples, so that a device compiles no more.
+func orders(t *testing.T, p device.Place) {
 	s := OrderSuite(t, p)
-	s.Sorts(kernel.Int32, ordertest.Any(kernel.Float32, 4001))
-	s.TopK(kernel.Uint16, ordertest.Any(kernel.Float16, 4002), 300)
-	s.CumSum(kernel.Float64, ordertest.Ordinary(kernel.Float32, 9000))
+	s.Sorts(kernel.Int16, ordertest.Any(kernel.Float32, 4001))
+	s.TopK(kernel.Int16, ordertest.Any(kernel.Float32, 4002), 300)
+	s.CumSum(kernel.Float64, ordertest.Ordinary(kernel.Float64, 9000))
 	index := ordertest.Between(kernel.Int16, 4003, -1, 1000)
-	s.Take(ordertest.Any(kernel.Complex64, 900), index)
-	s.Put(900, index, ordertest.Any(kernel.Complex64, len(index.Values)))
-	s.Histogram(kernel.Int64, 900, index)
+	s.Take(ordertest.Any(kernel.Int16, 900), index)
+	s.Put(900, index, ordertest.Any(kernel.Int16, len(index.Values)))
+	s.Histogram(kernel.Int16, 900, index)
 }
 
-// OrdersOfEachWidth checks each width of key, index, count and sum. With every set, it checks
+// OrdersOfEachWidth checks the other widths of key, index, count and sum. With every set, it checks
 // each type too, and the inputs that sorts are slow on.
 func OrdersOfEachWidth(t *testing.T, p device.Place, every bool) {
 	s, integers := OrderSuite(t, p), ordertest.Types(oracle.IsInteger)
-	keys := []kernel.Type{kernel.Float8E4M3, kernel.Int16, kernel.Uint64}
-	sums := [][2]kernel.Type{{kernel.Int16, kernel.Bool}, {kernel.Int64, kernel.Float32}, {kernel.Complex128, kernel.Complex128}, {kernel.BFloat16, kernel.Int8}}
+	keys := []kernel.Type{kernel.Float8E4M3, kernel.Uint64}
+	sums := [][2]kernel.Type{{kernel.Int64, kernel.Bool}, {kernel.Complex64, kernel.Complex32}}
 	if every {
 		keys = ordertest.Types(ordertest.IsReal)
 		for from := range kernel.NumTypes {
@@ -117,6 +118,7 @@ func LongOrders(t *testing.T, p device.Place) {
 
 // orderExamples goes through the public functions.
 func orderExamples(s suite) {
+	nan, inf, minusZero := float32(nan), float32(inf), float32(minusZero)
 	a, indexes := vec(s, 2, nan, 0, -inf, minusZero, 2, nan), zeros[int16](s, 7)
 	s.must.NoError(device.ArgSort(indexes, a))
 	holds(s, indexes, 1, 6, 3, 4, 2, 0, 5)

@@ -53,6 +53,34 @@ var events = []struct {
 		require.NoError(t, device.GtScalar(half, t.y, 0))
 		return 1 + 4 + 2, func() error { return errorOf(device.Filter(dst, half, t.x)) }
 	}},
+	{"Sort/float32", sort[float32]},
+	{"Sort/float64", sort[float64]},
+	{"ArgSort/float32", func(t *track) (int, func() error) {
+		dst := output[int32](t)
+		return 8, func() error { return device.ArgSort(dst, t.x) }
+	}},
+	{"TopK/float32", func(t *track) (int, func() error) {
+		dst, err := device.New[int32](t.place, 40)
+		made(t.B, dst, err)
+		return 4, func() error { return device.TopK(dst, t.x) }
+	}},
+	{"CumSum/float32", cumSum[float32]},
+	{"CumSum/int32", cumSum[int32]},
+	{"Take/float32", func(t *track) (int, func() error) {
+		dst, index := output[float32](t), shuffled(t)
+		return 12, func() error { return device.Take(dst, t.x, index) }
+	}},
+	{"Put/float32", func(t *track) (int, func() error) {
+		dst, index := output[float32](t), shuffled(t)
+		return 12, func() error { return device.Put(dst, index, t.x) }
+	}},
+	{"Histogram/uint8", func(t *track) (int, func() error) {
+		counts, err := device.New[int32](t.place, 256)
+		made(t.B, counts, err)
+		bytes := output[uint8](t)
+		require.NoError(t, device.Convert(bytes, shuffled(t)))
+		return 1, func() error { return device.Histogram(counts, bytes) }
+	}},
 	{"Formula/clamp", func(t *track) (int, func() error) {
 		dst, formula := output[float32](t), expr.Of(t.x).MulScalar(3).Add(expr.Of(t.y)).Clamp(-1, 1)
 		return 12, func() error { return expr.Eval(dst, formula) }
@@ -89,6 +117,23 @@ func add[T num.Number](t *track) (int, func() error) {
 func convert[D, S num.Number](t *track) (int, func() error) {
 	dst, x := output[D](t), input[S](t, t.x)
 	return num.TypeOf[D]().Size() + num.TypeOf[S]().Size(), func() error { return device.Convert(dst, x) }
+}
+
+func sort[T num.Real](t *track) (int, func() error) {
+	dst, x := output[T](t), input[T](t, t.x)
+	return 2 * num.TypeOf[T]().Size(), func() error { return device.Sort(dst, x) }
+}
+
+func cumSum[T num.Real](t *track) (int, func() error) {
+	dst, x := output[T](t), input[T](t, t.x)
+	return 2 * num.TypeOf[T]().Size(), func() error { return device.CumSum(dst, x) }
+}
+
+// shuffled returns every index once, in a random order.
+func shuffled(t *track) *device.Vector[int32] {
+	index := output[int32](t)
+	require.NoError(t, device.ArgSort(index, t.y))
+	return index
 }
 
 func sum[A, T num.Number](t *track) (int, func() error) {

@@ -7,15 +7,20 @@
 #include <iostream>
 #include <string>
 
+#include <cub/device/device_histogram.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_select.cuh>
 #include <cuda_fp8.h>
 #include <thrust/complex.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
+#include <thrust/gather.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/scatter.h>
 #include <thrust/transform.h>
 
 template <class T> using Vector = thrust::device_vector<T>;
@@ -115,6 +120,35 @@ template <class Total, class Terms> double sum(Terms terms, int n) {
 	return withResult<Total>([&](void *s, size_t &bytes, Total *total) { return cub::DeviceReduce::Sum(s, bytes, terms, total, n); });
 }
 
+template <class T> double sortKeys(Vector<float> &x) {
+	Vector<T> a = converted<T>(x), dst(x.size());
+	return withStorage([&](void *s, size_t &bytes) { return cub::DeviceRadixSort::SortKeys(s, bytes, raw(a), raw(dst), int(a.size())); });
+}
+
+template <class T> double cumSum(Vector<float> &x) {
+	Vector<T> a = converted<T>(x), dst(x.size());
+	return withStorage([&](void *s, size_t &bytes) { return cub::DeviceScan::InclusiveSum(s, bytes, raw(a), raw(dst), int(a.size())); });
+}
+
+// Leaves the indexes of x's elements, from the lowest, in order.
+double argSort(Vector<float> &x, Vector<int> &order) {
+	int n = x.size();
+	Vector<int> positions(indexes, indexes + n);
+	Vector<float> sorted(n);
+	return withStorage([&](void *s, size_t &bytes) { return cub::DeviceRadixSort::SortPairs(s, bytes, raw(x), raw(sorted), raw(positions), raw(order), n); });
+}
+
+// Thrust's scatter leaves a repeated index to chance, and neither it nor gather checks one.
+double byIndex(const std::string &name, Vector<float> &x, Vector<float> &y, Vector<float> &dst) {
+	int n = x.size();
+	Vector<int> order(n), counts(256);
+	if (double seconds = argSort(y, order); name == "ArgSort/float32" || name == "TopK/float32") return seconds; // CUB has no top k
+	if (name == "Take/float32") return secondsEach([&] { thrust::gather(thrust::cuda::par_nosync, raw(order), raw(order) + n, raw(x), raw(dst)); });
+	if (name == "Put/float32") return secondsEach([&] { thrust::scatter(thrust::cuda::par_nosync, raw(x), raw(x) + n, raw(order), raw(dst)); });
+	Vector<unsigned char> a(order);
+	return withStorage([&](void *s, size_t &bytes) { return cub::DeviceHistogram::HistogramEven(s, bytes, raw(a), raw(counts), 257, 0, 256, n); });
+}
+
 // Returns the seconds for one call, or 0 if there is no such event here.
 double race(const std::string &name, int n) {
 	Vector<float> x(n), y(n), dst(n);
@@ -158,6 +192,12 @@ double race(const std::string &name, int n) {
 		thrust::transform(y.begin(), y.end(), half.begin(), Positive());
 		return withResult<int>([&](void *s, size_t &bytes, int *kept) { return cub::DeviceSelect::Flagged(s, bytes, raw(x), raw(half), raw(dst), kept, n); });
 	}
+	if (name == "Sort/float32") return sortKeys<float>(x);
+	if (name == "Sort/float64") return sortKeys<double>(x);
+	if (name == "CumSum/float32") return cumSum<float>(x);
+	if (name == "CumSum/int32") return cumSum<int>(x);
+	if (name == "ArgSort/float32" || name == "TopK/float32" || name == "Take/float32" || name == "Put/float32" || name == "Histogram/uint8")
+		return byIndex(name, x, y, dst);
 	if (name == "Formula/rowsums") {
 		auto starts = thrust::make_transform_iterator(indexes, RowStart());
 		return withStorage([&](void *s, size_t &bytes) { return cub::DeviceSegmentedReduce::Sum(s, bytes, raw(x), raw(dst), n / rowWidth, starts, starts + 1); });

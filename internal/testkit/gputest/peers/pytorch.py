@@ -63,6 +63,25 @@ def prepare(name, x, y):
         case ["Filter", _]:
             half = y > 0
             return lambda: torch.masked_select(x, half)
+        case ["Sort", kind]:
+            a = x.to(dtype(kind))
+            return lambda: torch.sort(a)
+        case ["ArgSort", _]:
+            return lambda: torch.argsort(x, stable=True)
+        case ["TopK", _]:
+            return lambda: torch.topk(x, 40)
+        case ["CumSum", kind]:
+            a, out = x.to(dtype(kind)), dst.to(dtype(kind))
+            return lambda: torch.cumsum(a, 0, dtype=a.dtype, out=out)
+        case ["Take", _]:
+            index = y.argsort().int()
+            return lambda: torch.index_select(x, 0, index, out=dst)
+        case ["Put", _]:
+            index = y.argsort().int()
+            return lambda: dst.index_put_((index,), x)
+        case ["Histogram", _]:
+            a = y.argsort().to(torch.uint8)
+            return lambda: torch.bincount(a, minlength=256)
         case ["Formula", "clamp"]:
             return lambda: torch.add(y, x, alpha=3, out=dst).clamp_(-1, 1)
         case ["Formula", "distance"]:
