@@ -10,7 +10,7 @@
 //	import _ "github.com/lanewise-go/lanewise/device/cuda"
 //	import _ "github.com/lanewise-go/lanewise/device/sycl"
 //
-// Work on those is queued, and runs in order. Whatever returns data waits for it.
+// Work on those places is queued, and runs in order. A call that returns data waits until the work is done.
 package device
 
 import (

@@ -14,7 +14,7 @@ import (
 )
 
 // Randn returns n samples of the standard normal distribution. A seed gives the
-// same bits on every machine and place, and a longer vector starts with a shorter.
+// same bits on every machine and place, and asking for more samples does not change the earlier ones.
 func Randn[T num.Float](on Target, n int, seed uint64) (*Vector[T], error) {
 	return create[T]("Randn", on, n, func(r store.Region) error { return fillNormal(r, num.TypeOf[T](), n, seed) })
 }

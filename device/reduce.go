@@ -59,25 +59,26 @@ func total[A num.Number](table *[kernel.NumTypes][kernel.NumTypes]kernel.Kernel,
 	return kernel.Unpack[A](generated.Cast[to][k.Result](wide)), err
 }
 
-// MinOf returns the lowest element of a, by the rules of [Min]. It is not ok if a is empty.
+// MinOf returns the lowest element of a, by the rules of [Min]. If a is empty, ok is false.
 func MinOf[T num.Real](a *Vector[T]) (x T, ok bool, err error) {
 	result, n, err := reduce("MinOf", &generated.MinOf[num.TypeOf[T]()], a.view(), a.view())
 	return kernel.Unpack[T](result), n > 0 && err == nil, err
 }
 
-// MaxOf returns the highest element of a, by the rules of [Max]. It is not ok if a is empty.
+// MaxOf returns the highest element of a, by the rules of [Max]. If a is empty, ok is false.
 func MaxOf[T num.Real](a *Vector[T]) (x T, ok bool, err error) {
 	result, n, err := reduce("MaxOf", &generated.MaxOf[num.TypeOf[T]()], a.view(), a.view())
 	return kernel.Unpack[T](result), n > 0 && err == nil, err
 }
 
-// ArgMin returns the index of the first NaN in a if it has one, else of the first
-// element that is [MinOf] it, with -0 below +0. It is -1 if a is empty.
+// ArgMin returns the index of the lowest element of a, and of the first if several are
+// equal. A NaN counts as the lowest, and -0 is below +0. It returns -1 if a is empty.
 func ArgMin[T num.Real](a *Vector[T]) (int, error) {
 	return locate("ArgMin", &generated.MinOf[num.TypeOf[T]()], a.view())
 }
 
-// ArgMax is [ArgMin] for the highest element.
+// ArgMax returns the index of the highest element of a, and of the first if several are
+// equal. A NaN counts as the highest, and +0 is above -0. It returns -1 if a is empty.
 func ArgMax[T num.Real](a *Vector[T]) (int, error) {
 	return locate("ArgMax", &generated.MaxOf[num.TypeOf[T]()], a.view())
 }

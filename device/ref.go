@@ -91,7 +91,7 @@ func (r Ref[T]) Sub(x T) error { return update(r.element, "Ref.Sub", &generated.
 // Mul is *= x.
 func (r Ref[T]) Mul(x T) error { return update(r.element, "Ref.Mul", &generated.MulScalar, x) }
 
-// Div is /= x. An integer zero leaves the element, and is [ErrDivideByZero].
+// Div is /= x. If x is an integer zero, the element is unchanged and the error is [ErrDivideByZero].
 func (r Ref[T]) Div(x T) error { return update(r.element, "Ref.Div", &generated.DivScalar, x) }
 
 // Inc adds 1.
@@ -127,7 +127,7 @@ type IntRef[T num.Integer] struct{ Ref[T] }
 // Int returns r with the integer operators.
 func Int[T num.Integer](r Ref[T]) IntRef[T] { return IntRef[T]{r} }
 
-// Mod is %= x. A zero leaves the element, and is [ErrDivideByZero].
+// Mod is %= x. If x is zero, the element is unchanged and the error is [ErrDivideByZero].
 func (r IntRef[T]) Mod(x T) error { return update(r.element, "IntRef.Mod", &generated.ModScalar, x) }
 
 // Shl is <<= x.

@@ -131,7 +131,7 @@ func (p Place) describe(function string) (d backend.Description, err error) {
 	return d, failed(function, err)
 }
 
-// Handlers are the branches of [Dispatch]. Any may be nil.
+// Handlers are the branches of [Dispatch], one for each kind of place. Those that are not needed may be nil.
 type Handlers struct {
 	CPU  func(CPUPlace) error // pinned memory comes here too
 	CUDA func(CUDAPlace) error

@@ -141,7 +141,7 @@ func (v *Vector[T]) ToSlice() ([]T, error) {
 }
 
 // Host returns the memory itself of a vector on cpu or cuda_pinned. The slice is
-// always safe to use, but is the vector's only until that grows or is closed.
+// always safe to use, but stops sharing the vector's memory once the vector grows or is closed.
 func (v *Vector[T]) Host() ([]T, error) {
 	r, n, err := v.view().Open()
 	switch {

@@ -14,8 +14,8 @@ type Family struct {
 
 const (
 	wraps     = "Integers wrap on overflow."
-	byZero    = "An integer zero divisor leaves that element its dividend; the others are computed, and the error is [ErrDivideByZero]."
-	nanWins   = "As with Go's built-in, NaN wins and -0 is below +0."
+	byZero    = "Where an integer divisor is zero, the result is the dividend. The other elements are computed, and the error is [ErrDivideByZero]."
+	nanWins   = "As with Go's built-in, the result is NaN if an operand is, and -0 is below +0."
 	clamped   = "clamped to the range of T."
 	ownWidth  = "in the width of T."
 	converted = "The result is computed in the operand's precision, then converted as by [Convert]."
@@ -56,11 +56,11 @@ var Families = []Family{
 	{"bits", append(withScalarForms(
 		operator("Shl", Integer, binary(numeric(lane.Value.Shl)), "a[i] << b[i]", "A count that is negative, or the width or more, gives 0."),
 		operator("Shr", Integer, binary(numeric(lane.Value.Shr)), "a[i] >> b[i]", "A count that is negative, or the width or more, gives 0, or -1 for a negative value."),
-		operator("And", Logical, binary(numeric(lane.Value.And)), "a[i] & b[i]", "For bool it is &&."),
-		operator("Or", Logical, binary(numeric(lane.Value.Or)), "a[i] | b[i]", "For bool it is ||."),
-		operator("Xor", Logical, binary(numeric(lane.Value.Xor)), "a[i] ^ b[i]", "For bool it is !=."),
-		operator("AndNot", Logical, binary(numeric(lane.Value.AndNot)), "a[i] &^ b[i]", "For bool it is && !.")),
-		function("Not", Logical, not, "^a[i]", "For bool it is !."),
+		operator("And", Logical, binary(numeric(lane.Value.And)), "a[i] & b[i]", "For bool it is true where both operands are."),
+		operator("Or", Logical, binary(numeric(lane.Value.Or)), "a[i] | b[i]", "For bool it is true where either operand is."),
+		operator("Xor", Logical, binary(numeric(lane.Value.Xor)), "a[i] ^ b[i]", "For bool it is true where exactly one operand is."),
+		operator("AndNot", Logical, binary(numeric(lane.Value.AndNot)), "a[i] &^ b[i]", "It clears the bits that the second operand has set. For bool it is true where the first operand is and the second is not.")),
+		function("Not", Logical, not, "^a[i]", "It flips every bit. For bool it turns true to false and false to true."),
 	)},
 	{"limit", append(withScalarForms(
 		operator("Min", Real, binary(minimum), "min(a[i], b[i])", nanWins),
@@ -103,11 +103,11 @@ var Families = []Family{
 	}},
 	{"abs", []*Operation{
 		{"Abs", between(TypeParam{"R", Real}, TypeParam{"T", Number}, out("dst"), in("a")).around(ownPrecision), unary(abs),
-			"dst[i] = R(abs(a[i]))", "The smallest integer stays itself. A complex magnitude is within 1 ulp, " +
-				"with no overflow on the way, and infinity beats NaN. " + converted},
+			"dst[i] = R(abs(a[i]))", "The most negative integer has no positive counterpart, and stays itself. A complex magnitude is within 1 ulp, " +
+				"with no overflow on the way, and it is infinite if either part is, even if the other is NaN. " + converted},
 	}},
 	{"complex", []*Operation{
-		function("Conj", Complex, conj, "complex(real(a[i]), -imag(a[i]))", ""),
+		function("Conj", Complex, conj, "complex(real(a[i]), -imag(a[i]))", "It is the complex conjugate."),
 		{"Arg", between(realParam, complexParam, out("dst"), in("z")).around(ownPrecision), unary(arg),
 			"dst[i] = R(atan2(imag(z[i]), real(z[i])))", "The angle is within 2 ulp, with zeros and infinities as in [math.Atan2]. " + converted},
 		{"Norm", between(realParam, complexParam, out("dst"), in("z")).around(ownPrecision), unary(norm),

@@ -984,9 +984,9 @@ func Hypot[T num.Float](dst, a, b []T) {
 //	for i := range dst { dst[i] = a[i] / b[i] }
 //
 // Integers round towards zero, floats are correctly rounded, and complex
-// quotients are within 4 ulp of their magnitude. An integer zero divisor
-// leaves that element its dividend; the others are computed, and the error is
-// [ErrDivideByZero].
+// quotients are within 4 ulp of their magnitude. Where an integer divisor is
+// zero, the result is the dividend. The other elements are computed, and the
+// error is [ErrDivideByZero].
 func Div[T num.Number](dst, a, b []T) error {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1010,9 +1010,9 @@ func Div[T num.Number](dst, a, b []T) error {
 //	for i := range dst { dst[i] = a[i] / s }
 //
 // Integers round towards zero, floats are correctly rounded, and complex
-// quotients are within 4 ulp of their magnitude. An integer zero divisor
-// leaves that element its dividend; the others are computed, and the error is
-// [ErrDivideByZero].
+// quotients are within 4 ulp of their magnitude. Where an integer divisor is
+// zero, the result is the dividend. The other elements are computed, and the
+// error is [ErrDivideByZero].
 func DivScalar[T num.Number](dst, a []T, s T) error {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1033,8 +1033,8 @@ func DivScalar[T num.Number](dst, a []T, s T) error {
 //
 //	for i := range dst { dst[i] = a[i] % b[i] }
 //
-// The remainder has the dividend's sign. An integer zero divisor leaves that
-// element its dividend; the others are computed, and the error is
+// The remainder has the dividend's sign. Where an integer divisor is zero, the
+// result is the dividend. The other elements are computed, and the error is
 // [ErrDivideByZero].
 func Mod[T num.Integer](dst, a, b []T) error {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
@@ -1058,8 +1058,8 @@ func Mod[T num.Integer](dst, a, b []T) error {
 //
 //	for i := range dst { dst[i] = a[i] % s }
 //
-// The remainder has the dividend's sign. An integer zero divisor leaves that
-// element its dividend; the others are computed, and the error is
+// The remainder has the dividend's sign. Where an integer divisor is zero, the
+// result is the dividend. The other elements are computed, and the error is
 // [ErrDivideByZero].
 func ModScalar[T num.Integer](dst, a []T, s T) error {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
@@ -1175,7 +1175,7 @@ func ShrScalar[T num.Integer](dst, a []T, s T) {
 //
 //	for i := range dst { dst[i] = a[i] & b[i] }
 //
-// For bool it is &&.
+// For bool it is true where both operands are.
 func And[T num.Logical](dst, a, b []T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1199,7 +1199,7 @@ func And[T num.Logical](dst, a, b []T) {
 //
 //	for i := range dst { dst[i] = a[i] & s }
 //
-// For bool it is &&.
+// For bool it is true where both operands are.
 func AndScalar[T num.Logical](dst, a []T, s T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1221,7 +1221,7 @@ func AndScalar[T num.Logical](dst, a []T, s T) {
 //
 //	for i := range dst { dst[i] = a[i] | b[i] }
 //
-// For bool it is ||.
+// For bool it is true where either operand is.
 func Or[T num.Logical](dst, a, b []T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1245,7 +1245,7 @@ func Or[T num.Logical](dst, a, b []T) {
 //
 //	for i := range dst { dst[i] = a[i] | s }
 //
-// For bool it is ||.
+// For bool it is true where either operand is.
 func OrScalar[T num.Logical](dst, a []T, s T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1267,7 +1267,7 @@ func OrScalar[T num.Logical](dst, a []T, s T) {
 //
 //	for i := range dst { dst[i] = a[i] ^ b[i] }
 //
-// For bool it is !=.
+// For bool it is true where exactly one operand is.
 func Xor[T num.Logical](dst, a, b []T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1291,7 +1291,7 @@ func Xor[T num.Logical](dst, a, b []T) {
 //
 //	for i := range dst { dst[i] = a[i] ^ s }
 //
-// For bool it is !=.
+// For bool it is true where exactly one operand is.
 func XorScalar[T num.Logical](dst, a []T, s T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1313,7 +1313,8 @@ func XorScalar[T num.Logical](dst, a []T, s T) {
 //
 //	for i := range dst { dst[i] = a[i] &^ b[i] }
 //
-// For bool it is && !.
+// It clears the bits that the second operand has set. For bool it is true
+// where the first operand is and the second is not.
 func AndNot[T num.Logical](dst, a, b []T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1337,7 +1338,8 @@ func AndNot[T num.Logical](dst, a, b []T) {
 //
 //	for i := range dst { dst[i] = a[i] &^ s }
 //
-// For bool it is && !.
+// It clears the bits that the second operand has set. For bool it is true
+// where the first operand is and the second is not.
 func AndNotScalar[T num.Logical](dst, a []T, s T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1359,7 +1361,7 @@ func AndNotScalar[T num.Logical](dst, a []T, s T) {
 //
 //	for i := range dst { dst[i] = ^a[i] }
 //
-// For bool it is !.
+// It flips every bit. For bool it turns true to false and false to true.
 func Not[T num.Logical](dst, a []T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1381,7 +1383,8 @@ func Not[T num.Logical](dst, a []T) {
 //
 //	for i := range dst { dst[i] = min(a[i], b[i]) }
 //
-// As with Go's built-in, NaN wins and -0 is below +0.
+// As with Go's built-in, the result is NaN if an operand is, and -0 is below
+// +0.
 func Min[T num.Real](dst, a, b []T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1405,7 +1408,8 @@ func Min[T num.Real](dst, a, b []T) {
 //
 //	for i := range dst { dst[i] = min(a[i], s) }
 //
-// As with Go's built-in, NaN wins and -0 is below +0.
+// As with Go's built-in, the result is NaN if an operand is, and -0 is below
+// +0.
 func MinScalar[T num.Real](dst, a []T, s T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1427,7 +1431,8 @@ func MinScalar[T num.Real](dst, a []T, s T) {
 //
 //	for i := range dst { dst[i] = max(a[i], b[i]) }
 //
-// As with Go's built-in, NaN wins and -0 is below +0.
+// As with Go's built-in, the result is NaN if an operand is, and -0 is below
+// +0.
 func Max[T num.Real](dst, a, b []T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1451,7 +1456,8 @@ func Max[T num.Real](dst, a, b []T) {
 //
 //	for i := range dst { dst[i] = max(a[i], s) }
 //
-// As with Go's built-in, NaN wins and -0 is below +0.
+// As with Go's built-in, the result is NaN if an operand is, and -0 is below
+// +0.
 func MaxScalar[T num.Real](dst, a []T, s T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1473,7 +1479,8 @@ func MaxScalar[T num.Real](dst, a []T, s T) {
 //
 //	for i := range dst { dst[i] = min(max(a[i], lo), hi) }
 //
-// As with Go's built-in, NaN wins and -0 is below +0.
+// As with Go's built-in, the result is NaN if an operand is, and -0 is below
+// +0.
 func Clamp[T num.Real](dst, a []T, lo, hi T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
@@ -1968,9 +1975,10 @@ func Convert[D num.Element, S num.Element](dst []D, src []S) {
 //
 //	for i := range dst { dst[i] = R(abs(a[i])) }
 //
-// The smallest integer stays itself. A complex magnitude is within 1 ulp, with
-// no overflow on the way, and infinity beats NaN. The result is computed in
-// the operand's precision, then converted as by [Convert].
+// The most negative integer has no positive counterpart, and stays itself. A
+// complex magnitude is within 1 ulp, with no overflow on the way, and it is
+// infinite if either part is, even if the other is NaN. The result is computed
+// in the operand's precision, then converted as by [Convert].
 func Abs[R num.Real, T num.Number](dst []R, a []T) {
 	typeR := kernel.OfKind(reflect.TypeFor[R]().Kind())
 	if typeR >= kernel.NumTypes {
@@ -1995,6 +2003,8 @@ func Abs[R num.Real, T num.Number](dst []R, a []T) {
 // Conj is the loop
 //
 //	for i := range dst { dst[i] = complex(real(a[i]), -imag(a[i])) }
+//
+// It is the complex conjugate.
 func Conj[T num.Complex](dst, a []T) {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {

@@ -40,21 +40,22 @@ func reduce(k *kernel.Kernel, a, b operand) kernel.Words {
 	return c.Result()
 }
 
-// MinOf returns the lowest element of a, by the rules of [Min]. It is not ok if a is empty.
+// MinOf returns the lowest element of a, by the rules of [Min]. If a is empty, ok is false.
 func MinOf[T num.Real](a []T) (x T, ok bool) {
 	return kernel.Unpack[T](reduce(&generated.MinOf[num.TypeOf[T]()], of(a), of(a))), len(a) > 0
 }
 
-// MaxOf returns the highest element of a, by the rules of [Max]. It is not ok if a is empty.
+// MaxOf returns the highest element of a, by the rules of [Max]. If a is empty, ok is false.
 func MaxOf[T num.Real](a []T) (x T, ok bool) {
 	return kernel.Unpack[T](reduce(&generated.MaxOf[num.TypeOf[T]()], of(a), of(a))), len(a) > 0
 }
 
-// ArgMin returns the index of the first NaN in a if it has one, else of the first
-// element that is [MinOf] it, with -0 below +0. It is -1 if a is empty.
+// ArgMin returns the index of the lowest element of a, and of the first if several are
+// equal. A NaN counts as the lowest, and -0 is below +0. It returns -1 if a is empty.
 func ArgMin[T num.Real](a []T) int { return locate(&generated.MinOf, num.TypeOf[T](), of(a)) }
 
-// ArgMax is [ArgMin] for the highest element.
+// ArgMax returns the index of the highest element of a, and of the first if several are
+// equal. A NaN counts as the highest, and +0 is above -0. It returns -1 if a is empty.
 func ArgMax[T num.Real](a []T) int { return locate(&generated.MaxOf, num.TypeOf[T](), of(a)) }
 
 func locate(table *[kernel.NumTypes]kernel.Kernel, t kernel.Type, a operand) int {

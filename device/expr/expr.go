@@ -122,7 +122,7 @@ func Of[T num.Element](v *device.Vector[T]) Expr[T] {
 // Const is x for every element.
 func Const[T num.Element](x T) Expr[T] { return Fill(x) }
 
-// Cast is [Convert].
+// Cast converts each element to D, by the rules of [device.Convert]. It is another name for [Convert].
 func Cast[D, S num.Element](a Expr[S]) Expr[D] { return Convert[D](a) }
 
 // Bitcast is the bits of each element as another type of the same size, or else

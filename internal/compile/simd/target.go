@@ -40,7 +40,7 @@ type Target struct {
 
 	NewMachine func(*code.Function) Machine
 	// Encode returns the machine code of a function. It starts at the first byte, and reads
-	// its arguments from a frame that has its spills some bytes in.
+	// its arguments from a frame that has room for its spills, and a cache line more, some bytes in.
 	Encode func(f *code.Function, spillOffset int) ([]byte, error)
 	// Print returns a function's body in the syntax of Go's assembler, and the size of its stack frame.
 	Print func(f *code.Function, names Names) (text string, frameBytes int)

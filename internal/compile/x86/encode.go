@@ -11,7 +11,6 @@ import (
 // encoder turns instructions into bytes.
 type encoder struct {
 	*code.Function
-	spillOffset int
 	bytes       []byte
 	labels      []int // where each is, or -1 until it is met
 	references  []reference
@@ -30,7 +29,10 @@ const (
 )
 
 func encode(f *code.Function, spillOffset int) ([]byte, error) {
-	e := encoder{Function: f, spillOffset: spillOffset, bytes: make([]byte, 0, 8*len(f.Instructions)), labels: make([]int, f.Labels())}
+	e := encoder{Function: f, bytes: make([]byte, 0, 8*len(f.Instructions)), labels: make([]int, f.Labels())}
+	if f.SpillBytes > 0 {
+		e.findSpills(spillOffset)
+	}
 	loops := loopStarts(f)
 	for i := range f.Instructions {
 		if label, binds := f.Instructions[i].Binds(); binds {
@@ -60,6 +62,13 @@ func encode(f *code.Function, spillOffset int) ([]byte, error) {
 		binary.LittleEndian.PutUint32(e.bytes[r.at:], uint32(target-r.end))
 	}
 	return e.bytes, e.err
+}
+
+// findSpills points a register at the first cache line that starts at or after an offset into the frame.
+func (e *encoder) findSpills(offset int) {
+	e.bytes = append(e.bytes, 0x4d, 0x8d, 0xb7) // LEAQ offset(R15), R14
+	e.fourBytes(int64(offset + cacheLine - 1))
+	e.bytes = append(e.bytes, 0x49, 0x83, 0xe6, 256-cacheLine) // ANDQ $-64, R14
 }
 
 // loopStarts returns which labels a later conditional jump goes back to.
@@ -134,7 +143,7 @@ func (e *encoder) address(o code.Operand) (base, index int, displacement int64) 
 	case code.InArgument:
 		return framePointer, 0, o.Value
 	case code.InSpill:
-		return framePointer, 0, o.Value + int64(e.spillOffset)
+		return spillPointer, 0, o.Value
 	case code.InRegister, code.AtAddress:
 		if o.Index != 0 {
 			index = e.Number(o.Index)

@@ -207,6 +207,9 @@ func TestJumpsAndConstantsAreFound(t *testing.T) {
 		require.Equal(t, "lanewise", string(bytes[ends[1]+int(list[1].Args[1].(x86asm.Mem).Disp):]))
 		require.Zero(t, ends[2]+int(list[2].Args[0].(x86asm.Rel)))
 	}
+	var e encoder
+	e.findSpills(1000)
+	require.Equal(t, "lea r14, ptr [r15+0x427]; and r14, -0x40", decoded(t, e.bytes[:7])+"; "+decoded(t, e.bytes[7:]))
 	for length, nop := range nops[1:] {
 		require.Len(t, nop, length+1)
 		require.Contains(t, decoded(t, []byte(nop)), "nop")

@@ -11,10 +11,6 @@ import (
 
 var generalNames = [...]string{"AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15"}
 
-// spillBase points to the spills of a function in Go assembly. It holds the goroutine in
-// compiled Go, but Go loads it again whenever assembly returns or faults.
-const spillBase = "R14"
-
 // printer writes instructions as Go assembly.
 type printer struct {
 	*code.Function
@@ -26,10 +22,8 @@ func printFunction(f *code.Function, names simd.Names) (string, int) {
 	loops := loopStarts(f)
 	frameBytes := f.SpillBytes
 	if frameBytes > 0 {
-		// Go aligns a stack to only 8 bytes, and a spill that crosses a cache line is slow to read back.
-		const line = 64
-		frameBytes += line
-		fmt.Fprintf(&text, "\tLEAQ %d(SP), %s\n\tANDQ $%d, %[2]s\n", line-1, spillBase, -line)
+		frameBytes += cacheLine
+		fmt.Fprintf(&text, "\tLEAQ %d(SP), %s\n\tANDQ $%d, %[2]s\n", cacheLine-1, generalNames[spillPointer], -cacheLine)
 	}
 	for i := range f.Instructions {
 		if label, binds := f.Instructions[i].Binds(); binds {
@@ -72,7 +66,7 @@ func (p printer) operand(o code.Operand) string {
 	case code.InArgument:
 		return p.names.Argument(int(o.Value))
 	case code.InSpill:
-		return fmt.Sprintf("%d(%s)", o.Value, spillBase)
+		return fmt.Sprintf("%d(%s)", o.Value, generalNames[spillPointer])
 	case code.InConstant:
 		return fmt.Sprintf("%s+%d(SB)", p.names.Constant(p.Constants[o.Constant]), o.Value)
 	case code.AtAddress:

@@ -33,9 +33,14 @@ func (x isa) target(name string) *simd.Target {
 	}
 }
 
-// Some general registers are never allocated. Go keeps its stack in SP and BP and its goroutine in R14.
-// R15 holds the frame of code that is compiled at run time.
-const framePointer = 15
+// General registers that are never allocated, besides SP and BP, in which Go keeps its stack.
+const (
+	// spillPointer points to the spills, which start on a cache line: one that crosses a line is slow to read
+	// back. R14 holds the goroutine in compiled Go, but Go loads it again whenever assembly returns or faults.
+	spillPointer = 14
+	// framePointer holds the frame of code that is compiled at run time.
+	framePointer = 15
+)
 
 var (
 	generalRegisters = []uint8{0, 1, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13}

@@ -70,12 +70,14 @@ func Assemble(t *simd.Target, p lane.Program) (text []byte, words int, err error
 	if p.Shape == lane.Filter {
 		words = frame.Scalar(len(p.Operands), 1) // for how many are kept
 	}
-	if f.SpillBytes > 0 {
-		const lineWords = 8 // no register then lies across two cache lines, if the frame starts on one
-		words = (words + lineWords - 1) / lineWords * lineWords
+	if f.SpillBytes == 0 {
+		text, err = t.Encode(f, 0)
+		return text, words, err
 	}
+	const lineWords = 8 // the code may skip up to a cache line, to align its spills
+	words += words % 2
 	text, err = t.Encode(f, 8*words)
-	return text, words + f.SpillBytes/8, err
+	return text, words + lineWords + f.SpillBytes/8, err
 }
 
 // Words returns the length that a frame needs.

@@ -70,10 +70,11 @@ func randomCall(r *rand.Rand, p lane.Program, stream bool) *programs.Call {
 	return c
 }
 
-func frameOf(code *Code, c *programs.Call, stream bool) []uint64 {
-	words := make([]uint64, code.Words())
+func frameOf(r *rand.Rand, code *Code, c *programs.Call, stream bool) []uint64 {
+	// The frame ends at a guard page too.
+	words := unsafe.Slice((*uint64)(unsafe.Pointer(&guarded(r, len(c.Memory), 8*code.Words(), false)[0])), code.Words())
 	words[frame.Width], words[frame.Rows] = uint64(c.Length), uint64(c.Count)
-	if stream {
+	if words[frame.Stream] = 0; stream {
 		words[frame.Stream] = 1
 	}
 	for i, m := range c.Memory {
@@ -100,7 +101,7 @@ func checkRandom(t *testing.T, target *simd.Target, seed uint64, operations int)
 		}
 		flags := want.Interpret()
 		var result kernel.Words
-		require.NotPanics(t, func() { result = code.Run(frameOf(code, c, stream)) }, "seed %d, %d operations", seed, operations)
+		require.NotPanics(t, func() { result = code.Run(frameOf(r, code, c, stream)) }, "seed %d, %d operations", seed, operations)
 		asm.Fence()
 		require.Equal(t, flags, [2]bool{result.Lo != 0, result.Hi != 0}, "flags: seed %d, %d operations", seed, operations)
 		for i, m := range c.Memory {
