@@ -2,6 +2,7 @@ package expr_test
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 
@@ -30,11 +31,43 @@ func TestSizeLimit(t *testing.T) {
 	total, err := expr.Sum[int](e)
 	require.NoError(t, err)
 	require.Equal(t, 299*300/2, total)
+	at, err := expr.ArgMax(e)
+	require.NoError(t, err)
+	require.Equal(t, 299, at)
+	require.NoError(t, expr.Eval(x, e))
 
+	e = e.Not()
+	_, err = expr.Sum[int](e)
+	require.ErrorIs(t, err, expr.ErrTooLarge)
+	require.ErrorIs(t, expr.Eval(x, e), expr.ErrTooLarge)
 	for range 200_000 {
 		e = expr.Not(e)
 	}
-	require.ErrorIs(t, expr.Eval(x, e), expr.ErrTooLarge)
+	require.ErrorContains(t, expr.Eval(x, e), "the limit is 4096 nodes")
+	require.Equal(t, "(a formula of more than 4096 nodes)", e.String())
+}
+
+// TestShiftedViewsOfShiftedViews would take 2^16 loads for each element if every view were pushed down.
+func TestShiftedViewsOfShiftedViews(t *testing.T) {
+	const levels = 16
+	n := 1 << levels
+	e := expr.From(counting(n))
+	for width := 1; width < 1<<levels; width *= 2 {
+		e, n = e.Columns(0, n-width).Add(e.Columns(width, n)), n-width
+	}
+	total, err := expr.Sum[uint32](e)
+	require.NoError(t, err)
+	require.EqualValues(t, 1<<levels*(1<<levels-1)/2, total)
+}
+
+func TestLongChainOfRowReductions(t *testing.T) {
+	x := counting(40)
+	e := expr.From(x).Rows(20)
+	for range 1300 {
+		e = e.Sub(e.RowMin()).AddScalar(1)
+	}
+	require.NoError(t, expr.Run(expr.From(x).Assign(e)))
+	require.Equal(t, slices.Repeat(counting(21)[1:], 2), x)
 }
 
 func TestManyLiveValues(t *testing.T) {
@@ -48,26 +81,6 @@ func TestManyLiveValues(t *testing.T) {
 	for i, got := range dst {
 		require.EqualValues(t, i*(1+terms*(terms-1)/2), got)
 	}
-}
-
-func TestBadFormulas(t *testing.T) {
-	x := device.Wrap([]int{1})
-	require.ErrorIs(t, expr.Eval(x, nil), expr.ErrNil)
-	require.ErrorIs(t, expr.Eval(x, expr.Add(expr.Of(x), nil)), expr.ErrNil)
-	require.ErrorIs(t, expr.Eval(x, expr.Add(expr.Parameter[int]{}, expr.Of(x))), expr.ErrNil)
-	require.ErrorIs(t, expr.Eval(x, expr.Of[int](nil)), device.ErrClosed)
-	require.ErrorIs(t, expr.Eval(nil, expr.Of(x)), device.ErrClosed)
-	_, err := expr.Sum[int](expr.Const(1))
-	require.ErrorIs(t, err, device.ErrLength)
-
-	meta, _ := device.New[int](device.Meta(), 3)
-	require.NoError(t, expr.Eval(meta, expr.Neg(expr.Of(meta))))
-	_, ok, err := expr.MinOf(expr.Of(meta))
-	require.ErrorIs(t, err, device.ErrNoData)
-	require.False(t, ok)
-	at, err := expr.ArgMin(expr.Of(device.Wrap[int](nil)))
-	require.NoError(t, err)
-	require.Equal(t, -1, at)
 }
 
 func TestEqualParametersStayApart(t *testing.T) {

@@ -35,6 +35,8 @@ func (s shape) String() string {
 	switch {
 	case s.layout < flat:
 		return "one value"
+	case s.layout == flat && s.width == 1:
+		return "1 element"
 	case s.layout == flat:
 		return fmt.Sprintf("%d elements", s.width)
 	case s.rows == 1:

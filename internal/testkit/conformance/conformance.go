@@ -29,6 +29,7 @@ func Run(t *testing.T, p device.Place) {
 		{"Reductions", reductions}, {"Filters", filters}, {"BoolBytes", boolBytes}, {"Formulas", formulas},
 		{"OrderExamples", orderExamples}, {"RunningSums", runningSumProperties}, {"Orders", func(s suite) { orders(s.T, s.place) }},
 		{"RandomFormulas", func(s suite) { RandomFormulas(s.T, s.place, 12) }},
+		{"Rows", rows}, {"Destinations", destinations},
 		{"RandomRuns", func(s suite) { RandomRuns(s.T, s.place, 0, 6) }},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(suite{t, require.New(t), p}) })
