@@ -91,6 +91,7 @@ func TestFormulas(t *testing.T) {
 	standin.TakeFormulas()
 	conformance.CatalogueAsFormulas(t, gpu0, conformance.Every(stride))
 	t.Run("Random", func(t *testing.T) { conformance.RandomFormulas(t, gpu0, random) })
+	t.Run("Runs", func(t *testing.T) { conformance.RandomRuns(t, gpu0, 6, random) })
 	t.Run("Functions", func(t *testing.T) { conformance.FunctionFormulas(t, gpu0, random/4) })
 	t.Run("Wide", func(t *testing.T) { conformance.WideFormula(t, gpu0, inputs) })
 

@@ -23,7 +23,7 @@ func ExampleRun() {
 		expr.From(grey).Assign(expr.Cast[float32](rgb).Mul(expr.From([]float32{0.25, 0.5, 0.25})).RowSum()),
 		rgb.Columns(0, 1).Assign(rgb.Columns(2, 3)), // everything is read first, so these swap
 		rgb.Columns(2, 3).Assign(rgb.Columns(0, 1)))
-	fmt.Println(grey, pixels, err)
+	fmt.Printf("%v %d %v\n", grey, pixels, err)
 	// Output: [20 100] [30 20 10 0 100 200] <nil>
 }
 

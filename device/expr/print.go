@@ -44,7 +44,7 @@ func describe(roots []*graph.Node, finish func(*printer)) string {
 	}
 	for _, n := range p.order {
 		if p.uses[n] > 1 {
-			fmt.Fprintf(p, "x%d := ", len(p.names)+1)
+			fmt.Fprintf(&p.Builder, "x%d := ", len(p.names)+1)
 			p.write(n)
 			p.WriteString("; ")
 			p.names[n] = len(p.names) + 1
@@ -80,7 +80,7 @@ func (p *printer) write(n *graph.Node) {
 		p.WriteString("nil")
 		return
 	case p.names[n] > 0:
-		fmt.Fprintf(p, "x%d", p.names[n])
+		fmt.Fprintf(&p.Builder, "x%d", p.names[n])
 		return
 	}
 	args, name, method := written(n), nameOf(n), isMethod(n)

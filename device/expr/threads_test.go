@@ -27,9 +27,9 @@ func TestThreadsShareRows(t *testing.T) {
 		}
 		want, wantBits := make([]float64, len(input)), make([]uint8, len(input)/8+2)
 		for r := range rows {
-			row := input[r*width:][:width]
-			cpu.DivScalar(want[r*width:][:width], row, 3)
-			cpu.SubScalar(want[r*width:][:width], want[r*width:][:width], cpu.Sum[float64](want[r*width:][:width]))
+			row, result := input[r*width:][:width], want[r*width:][:width]
+			require.NoError(t, cpu.DivScalar(result, row, 3))
+			cpu.SubScalar(result, result, cpu.Sum[float64](result))
 		}
 		for i, x := range input {
 			if x > 0 {

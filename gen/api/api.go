@@ -82,16 +82,7 @@ func (w wrapper) parameters(operands []templates.Operand, vector func(element je
 	})
 }
 
-// kernel returns the address of the kernel for the caller's types.
-func (w wrapper) kernel() jen.Code {
-	entry := jen.Op("&").Qual(emit.Generated, w.Name)
-	for _, param := range w.TypeParams {
-		entry.Index(jen.Qual(emit.Num, "TypeOf").Types(jen.Id(param.Name)).Call())
-	}
-	return entry
-}
-
-// findKernel declares k as kernel returns it. num.TypeOf is too long to be inlined,
+// findKernel declares k, the kernel for the caller's types. num.TypeOf is too long to be inlined,
 // and a call to it is a tenth of a short call's time, so its first step is spelled out.
 func (w wrapper) findKernel(g *jen.Group) {
 	entry := jen.Op("&").Qual(emit.Generated, w.Name)

@@ -80,7 +80,7 @@ func (p *planner) intern(key valueKey) *value {
 	v := &value{valueKey: key}
 	switch {
 	case key.kind == Load:
-		v.depth, v.scattered = key.memory.depth, key.access.scattered()
+		v.depth, v.scattered = key.memory.depth, key.scattered()
 		v.faults = key.memory.term != nil && p.of(key.memory.term).faults
 	case key.kind == Lookup:
 		v.cost, v.faults = lookupCost, true

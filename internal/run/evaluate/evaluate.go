@@ -164,7 +164,7 @@ func (r *run) fromScratch() (o Outcome, err error) {
 	clear(r.sources)
 	clear(r.lattices)
 	r.sources, r.lattices, r.site, r.inPlace = r.sources[:0], r.lattices[:0], nil, false
-	r.onHost.reset()
+	r.reset()
 	return o, err
 }
 

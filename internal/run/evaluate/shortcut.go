@@ -42,9 +42,8 @@ const (
 // newShortcut returns the shortcut for a flat plan with a script, or nil if it has none.
 func newShortcut(p *plan, from *script) *shortcut {
 	pass, call := p.Passes[0], from.calls[0]
-	words := frame.Scalar(len(pass.Operands), pass.Words)
-	spills := call.code.Words() > words // which is slow unless the frame starts on a cache line
-	if spills || p.form.Op != nil || len(p.form.Links) > shortNodes || len(pass.Operands) > shortOperands || words > shortFrame {
+	words := max(call.code.Words(), frame.Scalar(len(pass.Operands), pass.Words))
+	if p.form.Op != nil || len(p.form.Links) > shortNodes || len(pass.Operands) > shortOperands || words > shortFrame {
 		return nil
 	}
 	s := &shortcut{code: call.code, longest: from.longest, divisors: p.Divisors}

@@ -250,8 +250,7 @@ func (w *worker) raise(raised flags) {
 
 func (w *worker) frameOf(length int) []uint64 {
 	if len(w.frame) < length {
-		// Registers that are spilled to it should not straddle cache lines.
-		w.frame = unsafe.Slice((*uint64)(unsafe.Pointer(&host.Allocate(8 * length)[0])), length)
+		w.frame = make([]uint64, length)
 	}
 	return w.frame
 }

@@ -62,6 +62,7 @@ func TestCatalogue(t *testing.T) { conformance.Catalogue(t, open(t), conformance
 func TestFormulas(t *testing.T) {
 	p := open(t)
 	conformance.RandomFormulas(t, p, 60)
+	conformance.RandomRuns(t, p, 6, 300)
 	if p.Kind() != device.KindCPU && p.Kind() != device.KindPinned {
 		conformance.RandomLoops(t, p, 60)
 	}
