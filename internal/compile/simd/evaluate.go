@@ -159,7 +159,9 @@ func (e *evaluation) native(i, span int) code.Reg {
 	}
 	var hint code.Reg
 	if c, ok := e.replaces[i]; ok {
-		hint = e.carried[span][c.index][c.part]
+		if hint = e.carried[span][c.index][c.part]; hint == 0 {
+			return e.Copy(0, args[1].Reg) // the total starts with this term
+		}
 	}
 	return e.Compute(step.Node, e.spans[span].Lanes, args, hint)
 }

@@ -11,6 +11,9 @@ type fold struct {
 	elementsInLane int
 	count          int // registers of totals, for each part
 
+	// startsWithTerm is set if a total's first term is simply copied to it, with no join to the identity.
+	startsWithTerm bool
+
 	identity []code.Reg
 	totals   [][]code.Reg // by register, then part; nil in a written-out row until it is first added to
 	join     *recipe
@@ -26,6 +29,7 @@ func (b *builder) foldRow() {
 		f.identity = column(b.evaluate(b.prepare(source.Identity.Parts()), spansOf(1, b.lanes/f.elementsInLane), nil), 0)
 		f.totals, f.join = make([][]code.Reg, f.count), b.prepare(source.Join.Parts())
 		f.join.replace(0, 0, len(f.identity))
+		f.startsWithTerm = b.straight && stepIsJoin(source)
 		for register := range f.totals {
 			if !b.straight {
 				b.total(f, register)
@@ -46,6 +50,18 @@ func (b *builder) foldRow() {
 	}
 }
 
+// stepIsJoin reports whether each part of a lowered fold's step is the one instruction of its join, on a total and a term.
+func stepIsJoin(f lane.Fold) bool {
+	for part, n := range f.Step.Parts() {
+		step, join := n.Def(), f.Join[part].Def()
+		isCarry := func(arg lane.Node) bool { return arg.Op() == lane.Carry && arg.Def().Part == part }
+		if step.Op != lane.Native || step.Aux != join.Aux || step.Args[2].Exists() || !isCarry(step.Args[0]) || !isCarry(join.Args[0]) || !isCarry(join.Args[1]) {
+			return false
+		}
+	}
+	return true
+}
+
 // eachFoldStep calls visit with where each fold's step is among the roots of the Body.
 func (b *builder) eachFoldStep(visit func(fold, root, parts int)) {
 	root := len(lane.Program{Operands: b.program.Operands}.Body())
@@ -55,12 +71,15 @@ func (b *builder) eachFoldStep(visit func(fold, root, parts int)) {
 	}
 }
 
-// total returns a register of totals, which it sets to the identity the first time.
+// total returns a register of totals. The first time, that is the identity, or none if the fold starts with a term.
 func (b *builder) total(f *fold, register int) []code.Reg {
 	register %= f.count
 	if f.totals[register] == nil {
-		for _, part := range f.identity {
-			f.totals[register] = append(f.totals[register], b.Copy(0, part))
+		f.totals[register] = make([]code.Reg, len(f.identity))
+		for part, value := range f.identity {
+			if !f.startsWithTerm {
+				f.totals[register][part] = b.Copy(0, value)
+			}
 		}
 	}
 	return f.totals[register]
@@ -90,7 +109,9 @@ func (b *builder) take(width int) {
 
 func (b *builder) assign(total, values []code.Reg) {
 	for part, value := range values {
-		if value != total[part] {
+		if total[part] == 0 {
+			total[part] = value
+		} else if value != total[part] {
 			b.Copy(total[part], value)
 		}
 	}
@@ -124,7 +145,13 @@ func (b *builder) halve(fold, width int) {
 func (b *builder) finish(fold int) {
 	f := b.program.Folds[fold]
 	size := f.Finish[0].Type().Bytes()
-	values := b.evaluate(b.prepare(f.Finish.Parts()), spansOf(1, 1), [][][]code.Reg{{b.total(&b.folds[fold], 0)}})
+	state := &b.folds[fold]
+	total := b.total(state, 0)
+	if state.startsWithTerm && f.Lanes > 0 {
+		// A sum starts at +0, which shows only if all its terms are -0. Adding that last has the same effect.
+		b.assign(total, column(b.evaluate(state.join, spansOf(1, 1), [][][]code.Reg{{total, state.identity}}), 0))
+	}
+	values := b.evaluate(b.prepare(f.Finish.Parts()), spansOf(1, 1), [][][]code.Reg{{total}})
 	for part, value := range column(values, 0) {
 		if b.program.Shape == lane.Map {
 			b.StoreLane(code.At(b.pointers[f.Into]).Plus(part*size).Sized(size), value, 0)

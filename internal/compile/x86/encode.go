@@ -11,10 +11,10 @@ import (
 // encoder turns instructions into bytes.
 type encoder struct {
 	*code.Function
-	bytes       []byte
-	labels      []int // where each is, or -1 until it is met
-	references  []reference
-	err         error
+	bytes      []byte
+	labels     []int // where each is, or -1 until it is met
+	references []reference
+	err        error
 }
 
 // reference is four bytes that must hold the distance from the end of their instruction to a label or a constant.

@@ -241,6 +241,9 @@ func (m *maker) addFold() {
 	case 0:
 		join = func(a, b lane.Value) lane.Value { return a.Unsigned().Max(b) }
 	case 1:
+		if m.oneIn(4) {
+			number = number.SignBit().Or(number.Bits(m.Uint64N(2) << 31)) // zeros, perhaps all negative
+		}
 		term, join, lanes = number.Unsigned(), floats(lane.Value.Add), 64
 	case 2:
 		wide := number.Resize(64)
