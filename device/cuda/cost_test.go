@@ -46,6 +46,7 @@ func TestCostOfEachKindOfCall(t *testing.T) {
 	formula := expr.Sqrt(expr.MulScalar(expr.Of(long), 2))
 	perRow, rowSums := vec(t, gpu0, make([]float32, n/256)...), formula.Rows(256).RowSum()
 	pair := vec[float32](t, gpu0, 1, 2)
+	taken := expr.Take(expr.Of(vec[int32](t, gpu0, 1, 2, 3)), expr.Of(whole))
 	standin.Discard.Set(t, 1)
 
 	for _, c := range []struct {
@@ -77,6 +78,8 @@ func TestCostOfEachKindOfCall(t *testing.T) {
 		{"formula's Sum", cost{2, 1, 0}, false, func() error { return errorOf(expr.Sum[float64](formula)) }},
 		{"formula's ArgMax", cost{2, 1, 0}, false, func() error { return errorOf(expr.ArgMax(formula)) }},
 		{"row sums", cost{2, 0, 1}, true, func() error { return expr.Eval(perRow, rowSums) }},
+		{"Take", cost{1, 1, 0}, false, func() error { return expr.Eval(whole, taken) }},
+		{"ToSlice", cost{0, 1, 0}, true, func() error { return errorOf(whole.ToSlice()) }},
 		{"reference and Load", cost{1, 1, 0}, true, func() error { return errors.Join(whole.At(0).Inc(), errorOf(whole.At(0).Load())) }},
 		{"New and Close", cost{1, 0, 1}, true, func() error { v, err := device.New[int8](gpu0, n); return errors.Join(err, v.Close()) }},
 	} {
