@@ -244,7 +244,7 @@ INLINE void AbsFloat16Complex32_0(u16 x0, u16 x1, u16 *y0) {
 	f32 t20 = t19 * t8;
 	*y0 = f32_to_half(t20);
 }
-KERNEL void AbsFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void AbsFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -338,7 +338,7 @@ INLINE void AbsFloat32Complex64_0(u32 x0, u32 x1, u32 *y0) {
 	f32 t20 = t19 * t8;
 	*y0 = bits_u32(t20);
 }
-KERNEL void AbsFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void AbsFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -438,7 +438,7 @@ INLINE void AbsFloat64Complex128_0(u64 x0, u64 x1, u64 *y0) {
 	f64 t21 = t20 * t8;
 	*y0 = bits_u64(t21);
 }
-KERNEL void AbsFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void AbsFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;

@@ -1494,7 +1494,7 @@ INLINE void SqrtComplex32_0(u16 x0, u16 x1, u16 *y0, u16 *y1) {
 	*y0 = f32_to_half(t20 ? t19 : t17);
 	*y1 = t22;
 }
-KERNEL void SqrtComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SqrtComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -1550,7 +1550,7 @@ INLINE void SqrtComplex64_0(u32 x0, u32 x1, u32 *y0, u32 *y1) {
 	*y0 = bits_u32(t18 ? t17 : t15);
 	*y1 = t20;
 }
-KERNEL void SqrtComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SqrtComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -1612,7 +1612,7 @@ INLINE void SqrtComplex128_0(u64 x0, u64 x1, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(t19 ? t18 : t16);
 	*y1 = t21;
 }
-KERNEL void SqrtComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SqrtComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;

@@ -19,6 +19,10 @@ typedef double f64;
 #define ARRAY(type, length, chunk) union { chunk whole[length * sizeof(type) / sizeof(chunk)]; type part[length]; }
 #define CHUNK(chunk, type, vector, index) AT(chunk, vector + (index) * sizeof(type), 0)
 
+#ifndef ROOMY_KERNEL
+#define ROOMY_KERNEL KERNEL
+#endif
+
 #ifndef IN_TURN
 #define IN_TURN 0
 #endif

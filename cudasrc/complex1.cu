@@ -156,7 +156,7 @@ INLINE void ArgFloat16Complex32_0(u16 x0, u16 x1, u16 *y0) {
 	u32 t31 = bits_u32(fma_f32(t29, bits_f32(0x3f490fdbu), t20) + fma_f32(t24, t23, t30)) | ((u32)(u16)((u32)x1 & 32768u) << 16u);
 	*y0 = f32_to_half(bits_f32(t31));
 }
-KERNEL void ArgFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void ArgFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -223,7 +223,7 @@ INLINE void ArgFloat32Complex64_0(u32 x0, u32 x1, u32 *y0) {
 	u32 t30 = bits_u32(fma_f32(t28, bits_f32(0x3f490fdbu), t19) + fma_f32(t23, t22, t29)) | (x1 & 0x80000000u);
 	*y0 = t30;
 }
-KERNEL void ArgFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void ArgFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -295,7 +295,7 @@ INLINE void ArgFloat64Complex128_0(u64 x0, u64 x1, u64 *y0) {
 	u64 t34 = bits_u64(fma_f64(t32, bits_f64(0x3fe921fb54442d18ul), t19) + fma_f64(t27, t26, t33));
 	*y0 = t34 | (x1 & 0x8000000000000000ul);
 }
-KERNEL void ArgFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void ArgFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -509,7 +509,7 @@ INLINE void PolarComplex32Float16_0(u16 x0, u16 x1, u64 x2, u16 *y0, u16 *y1) {
 	*y0 = f32_to_half(f64_to_f32(t46));
 	*y1 = f32_to_half(f64_to_f32(t48));
 }
-KERNEL void PolarComplex32Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void PolarComplex32Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -607,7 +607,7 @@ INLINE void PolarComplex64Float8E4M3_0(u8 x0, u32 x1, u8 x2, u64 x3, u32 *y0, u3
 	*y0 = bits_u32(t61);
 	*y1 = bits_u32(t73);
 }
-KERNEL void PolarComplex64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void PolarComplex64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -695,7 +695,7 @@ INLINE void PolarComplex64Float8E5M2_0(u8 x0, u8 x1, u64 x2, u32 *y0, u32 *y1) {
 	*y0 = bits_u32(half_to_f32((u16)((u32)(u16)t53 << 8u)));
 	*y1 = bits_u32(half_to_f32((u16)((u32)(u16)t62 << 8u)));
 }
-KERNEL void PolarComplex64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void PolarComplex64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -774,7 +774,7 @@ INLINE void PolarComplex64BFloat16_0(u16 x0, u16 x1, u64 x2, u32 *y0, u32 *y1) {
 	*y0 = t49;
 	*y1 = t54;
 }
-KERNEL void PolarComplex64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void PolarComplex64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -845,7 +845,7 @@ INLINE void PolarComplex64Float32_0(u32 x0, u32 x1, u32 *y0, u32 *y1) {
 	*y0 = bits_u32(f64_to_f32(t45));
 	*y1 = bits_u32(f64_to_f32(t46));
 }
-KERNEL void PolarComplex64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void PolarComplex64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -972,7 +972,7 @@ INLINE void PolarComplex128Float64_0(u64 x0, u64 x1, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(t82);
 	*y1 = bits_u64(t83);
 }
-KERNEL void PolarComplex128Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void PolarComplex128Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;

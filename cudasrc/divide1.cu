@@ -723,7 +723,7 @@ INLINE void DivComplex32_0(u16 x0, u16 x1, u16 x2, u16 x3, u64 x4, u16 *y0, u16 
 	*y0 = f32_to_half(f64_to_f32(t61));
 	*y1 = f32_to_half(f64_to_f32(t62));
 }
-KERNEL void DivComplex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DivComplex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -810,7 +810,7 @@ INLINE void DivComplex64_0(u32 x0, u32 x1, u32 x2, u32 x3, u32 *y0, u32 *y1) {
 	*y0 = bits_u32(f64_to_f32(t18));
 	*y1 = bits_u32(f64_to_f32(t19));
 }
-KERNEL void DivComplex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DivComplex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -934,7 +934,7 @@ INLINE void DivComplex128_0(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(t33);
 	*y1 = bits_u64(t34);
 }
-KERNEL void DivComplex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DivComplex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -1584,7 +1584,7 @@ INLINE void DivScalarComplex32_0(u16 x0, f64 x1, u16 x2, f64 x3, f64 x4, u64 x5,
 	*y0 = f32_to_half(f64_to_f32(t56));
 	*y1 = f32_to_half(f64_to_f32(t57));
 }
-KERNEL void DivScalarComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6) {
+ROOMY_KERNEL void DivScalarComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -1698,7 +1698,7 @@ INLINE void DivScalarComplex64_0(u32 x0, f64 x1, u32 x2, f64 x3, f64 x4, u64 x5,
 	*y0 = bits_u32(f64_to_f32(t7));
 	*y1 = bits_u32(f64_to_f32(t8));
 }
-KERNEL void DivScalarComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6) {
+ROOMY_KERNEL void DivScalarComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -1819,7 +1819,7 @@ INLINE void DivScalarComplex128_0(int x0, u64 x1, u64 x2, f64 x3, f64 x4, f64 x5
 	*y0 = bits_u64(t17);
 	*y1 = bits_u64(t18);
 }
-KERNEL void DivScalarComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6, u64 w7) {
+ROOMY_KERNEL void DivScalarComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6, u64 w7) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;

@@ -210,7 +210,7 @@ INLINE void ExpComplex64_0(u32 x0, u32 x1, u32 *y0, u32 *y1) {
 	*y0 = bits_u32(t68);
 	*y1 = bits_u32(t69);
 }
-KERNEL void ExpComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void ExpComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -362,7 +362,7 @@ INLINE void ExpComplex128_0(u64 x0, u64 x1, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(t96);
 	*y1 = bits_u64(t97);
 }
-KERNEL void ExpComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void ExpComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -507,7 +507,7 @@ INLINE void Expm1Float32_0(u32 x0, u32 *y0) {
 	}
 	*y0 = bits_u32(t15);
 }
-KERNEL void Expm1Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Expm1Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -565,7 +565,7 @@ INLINE void Expm1Float64_0(u64 x0, u64 *y0) {
 	}
 	*y0 = bits_u64(t17);
 }
-KERNEL void Expm1Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Expm1Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -873,7 +873,7 @@ INLINE void ErfFloat64_0(u64 x0, u64 *y0) {
 	u64 t27 = bits_u64(fma_f64(t26, t25, fma_f64(t26, t19, t26 - bits_f64(0x3ff0000000000000ul))));
 	*y0 = bits_u64(bits_f64(t27 & 0x7ffffffffffffffful)) | (x0 & 0x8000000000000000ul);
 }
-KERNEL void ErfFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void ErfFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -931,7 +931,7 @@ INLINE void ErfcFloat32_0(u32 x0, u32 *y0) {
 	f32 t23 = bits_f32(0x40000000u) - t18;
 	*y0 = bits_u32(((i32)x0 < (i32)0u) ? t23 : t18);
 }
-KERNEL void ErfcFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void ErfcFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -1001,7 +1001,7 @@ INLINE void ErfcFloat64_0(u64 x0, u64 *y0) {
 	f64 t35 = bits_f64(0x4000000000000000ul) - t30;
 	*y0 = bits_u64(((i64)x0 < (i64)0ul) ? t35 : t30);
 }
-KERNEL void ErfcFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void ErfcFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;

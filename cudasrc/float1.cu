@@ -25,7 +25,7 @@ INLINE void FMAFloat8E4M3_0(u8 x0, u32 x1, u8 x2, u8 x3, u8 *y0) {
 	u32 t22 = bits_u32(bits_f32(t19) + bits_f32(t21 + 0xa000000u)) + shr_i32(t21 - 0x3c800000u, 20u);
 	*y0 = (u8)(((bits_f32(t17) != bits_f32(t17)) ? 127u : t22) | ((t17 >> 24u) & 128u));
 }
-KERNEL void FMAFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void FMAFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2), OPEN(p3);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -79,7 +79,7 @@ INLINE void FMAFloat8E5M2_0(u8 x0, u8 x1, u8 x2, u8 *y0) {
 	u32 t16 = bits_u32(bits_f32(t13) + bits_f32(t15 + 0xa800000u)) + shr_i32(t15 - 0x38800000u, 21u);
 	*y0 = (u8)(((bits_f32(t11) != bits_f32(t11)) ? 127u : t16) | ((t11 >> 24u) & 128u));
 }
-KERNEL void FMAFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void FMAFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2), OPEN(p3);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;

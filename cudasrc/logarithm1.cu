@@ -78,7 +78,7 @@ INLINE void LogFloat64_0(u64 x0, u64 x1, u64 *y0) {
 	u64 t20 = bits_u64(fma_f64(t3, bits_f64(0x3fe62e42fefa39eful), t10 + fma_f64(-t16, t10, t19)));
 	*y0 = t20;
 }
-KERNEL void LogFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void LogFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -181,7 +181,7 @@ INLINE void LogComplex64_0(u32 x0, u32 x1, u32 x2, u32 *y0, u32 *y1) {
 	*y0 = bits_u32(t30);
 	*y1 = t56;
 }
-KERNEL void LogComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void LogComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -294,7 +294,7 @@ INLINE void LogComplex128_0(u64 x0, u64 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(t36);
 	*y1 = t66 | (x0 & 0x8000000000000000ul);
 }
-KERNEL void LogComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void LogComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -337,7 +337,7 @@ INLINE void Log2Float32_0(u32 x0, u32 x1, u32 *y0) {
 	f32 t19 = fma_f32(fma_f32(t17, t16, fma_f32(t12, t10, t10 - t13)), bits_f32(0x3fb8aa3bu), t18);
 	*y0 = bits_u32(t3 + fma_f32(t13, bits_f32(0x3fb8aa3bu), t19));
 }
-KERNEL void Log2Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Log2Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -396,7 +396,7 @@ INLINE void Log2Float64_0(u64 x0, u64 x1, u64 *y0) {
 	f64 t22 = fma_f64(t19, bits_f64(0x3ff71547652b82feul), fma_f64(t20, bits_f64(0x3ff71547652b82feul), t21));
 	*y0 = bits_u64(t3 + t22);
 }
-KERNEL void Log2Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Log2Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -453,7 +453,7 @@ INLINE void Log10Float32_0(u32 x0, u32 x1, u32 *y0) {
 	u32 t20 = bits_u32(fma_f32(t3, bits_f32(0x3e9a209au), fma_f32(t13, bits_f32(0x3ede5bd9u), t19)));
 	*y0 = t20;
 }
-KERNEL void Log10Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Log10Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -513,7 +513,7 @@ INLINE void Log10Float64_0(u64 x0, u64 x1, u64 *y0) {
 	f64 t23 = fma_f64(t3, bits_f64(0x3fd34413509f79feul), fma_f64(t19, bits_f64(0x3fdbcb7b1526e50eul), t22));
 	*y0 = bits_u64(t23);
 }
-KERNEL void Log10Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Log10Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -620,7 +620,7 @@ INLINE void Log1pFloat64_0(u64 x0, u64 x1, u64 *y0) {
 	u64 t20 = bits_u64(fma_f64(t7, bits_f64(0x3fe62e42fefa39eful), t8 + fma_f64(-t16, t8, t19)));
 	*y0 = bits_u64(bits_f64(t20 | (x0 & 0x8000000000000000ul)));
 }
-KERNEL void Log1pFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Log1pFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -715,7 +715,7 @@ INLINE void PowFloat32_0(u32 x0, u32 x1, u32 x2, u32 *y0) {
 	}
 	*y0 = bits_u32(t40);
 }
-KERNEL void PowFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void PowFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -799,7 +799,7 @@ INLINE void PowFloat64_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 	}
 	*y0 = bits_u64(t47);
 }
-KERNEL void PowFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void PowFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -875,7 +875,7 @@ INLINE void PowScalarFloat32_0(f32 x0, u32 x1, u32 x2, u64 x3, u32 *y0) {
 	}
 	*y0 = bits_u32(t40);
 }
-KERNEL void PowScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6) {
+ROOMY_KERNEL void PowScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -960,7 +960,7 @@ INLINE void PowScalarFloat64_0(f64 x0, u64 x1, u64 x2, u64 x3, u64 *y0) {
 	}
 	*y0 = bits_u64(t47);
 }
-KERNEL void PowScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6) {
+ROOMY_KERNEL void PowScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5, u64 w6) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;

@@ -5,6 +5,7 @@ typedef long long i64;
 typedef uint4 u128;
 
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE)
+#define ROOMY_KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, 1)
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
 #define GROUP blockIdx.x

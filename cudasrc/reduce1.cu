@@ -1928,7 +1928,7 @@ INLINE void SumFloat64Bool_0(u64 x0, u8 x1, u64 *y0) {
 INLINE void SumFloat64Bool_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Bool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Bool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);
@@ -2028,7 +2028,7 @@ INLINE void SumFloat64Int8_0(u64 x0, u8 x1, u64 *y0) {
 INLINE void SumFloat64Int8_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);
@@ -2128,7 +2128,7 @@ INLINE void SumFloat64Int16_0(u64 x0, u16 x1, u64 *y0) {
 INLINE void SumFloat64Int16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);
@@ -2228,7 +2228,7 @@ INLINE void SumFloat64Int32_0(u64 x0, u32 x1, u64 *y0) {
 INLINE void SumFloat64Int32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[32];
 	OPEN(p0), OPEN(p1);
@@ -2328,7 +2328,7 @@ INLINE void SumFloat64Int64_0(u64 x0, u64 x1, u64 *y0) {
 INLINE void SumFloat64Int64_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[512];
 	SHARED u64 s5[16];
 	OPEN(p0), OPEN(p1);
@@ -2428,7 +2428,7 @@ INLINE void SumFloat64Uint8_0(u64 x0, u8 x1, u64 *y0) {
 INLINE void SumFloat64Uint8_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Uint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Uint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);
@@ -2528,7 +2528,7 @@ INLINE void SumFloat64Uint16_0(u64 x0, u16 x1, u64 *y0) {
 INLINE void SumFloat64Uint16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Uint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Uint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);
@@ -2628,7 +2628,7 @@ INLINE void SumFloat64Uint32_0(u64 x0, u32 x1, u64 *y0) {
 INLINE void SumFloat64Uint32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Uint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Uint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[32];
 	OPEN(p0), OPEN(p1);
@@ -2728,7 +2728,7 @@ INLINE void SumFloat64Uint64_0(u64 x0, u64 x1, u64 *y0) {
 INLINE void SumFloat64Uint64_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Uint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Uint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[512];
 	SHARED u64 s5[16];
 	OPEN(p0), OPEN(p1);
@@ -2831,7 +2831,7 @@ INLINE void SumFloat64Float8E4M3_0(u64 x0, u8 x1, u32 x2, u64 *y0) {
 INLINE void SumFloat64Float8E4M3_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);
@@ -2932,7 +2932,7 @@ INLINE void SumFloat64Float8E5M2_0(u64 x0, u8 x1, u64 *y0) {
 INLINE void SumFloat64Float8E5M2_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);

@@ -7,7 +7,7 @@ INLINE void SumFloat64Float16_0(u64 x0, u16 x1, u64 *y0) {
 INLINE void SumFloat64Float16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);
@@ -107,7 +107,7 @@ INLINE void SumFloat64BFloat16_0(u64 x0, u16 x1, u64 *y0) {
 INLINE void SumFloat64BFloat16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
 	OPEN(p0), OPEN(p1);
@@ -207,7 +207,7 @@ INLINE void SumFloat64Float32_0(u64 x0, u32 x1, u64 *y0) {
 INLINE void SumFloat64Float32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[32];
 	OPEN(p0), OPEN(p1);
@@ -307,7 +307,7 @@ INLINE void SumFloat64Float64_0(u64 x0, u64 x1, u64 *y0) {
 INLINE void SumFloat64Float64_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[512];
 	SHARED u64 s5[16];
 	OPEN(p0), OPEN(p1);
@@ -407,7 +407,7 @@ INLINE void SumFloat64Complex32_0(u64 x0, u16 x1, u64 *y0) {
 INLINE void SumFloat64Complex32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[32];
 	OPEN(p0), OPEN(p1);
@@ -507,7 +507,7 @@ INLINE void SumFloat64Complex64_0(u64 x0, u32 x1, u64 *y0) {
 INLINE void SumFloat64Complex64_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[512];
 	SHARED u64 s5[16];
 	OPEN(p0), OPEN(p1);
@@ -607,7 +607,7 @@ INLINE void SumFloat64Complex128_0(u64 x0, u64 x1, u64 *y0) {
 INLINE void SumFloat64Complex128_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void SumFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[256];
 	SHARED u64 s5[8];
 	OPEN(p0), OPEN(p1);
@@ -703,7 +703,7 @@ INLINE void SumComplex128Bool_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Bool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Bool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -831,7 +831,7 @@ INLINE void SumComplex128Int8_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -959,7 +959,7 @@ INLINE void SumComplex128Int16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -1087,7 +1087,7 @@ INLINE void SumComplex128Int32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -1215,7 +1215,7 @@ INLINE void SumComplex128Int64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[512];
 	SHARED u64 s5[512];
 	SHARED u64 s7[32];
@@ -1343,7 +1343,7 @@ INLINE void SumComplex128Uint8_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Uint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Uint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -1471,7 +1471,7 @@ INLINE void SumComplex128Uint16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Uint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Uint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -1599,7 +1599,7 @@ INLINE void SumComplex128Uint32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Uint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Uint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -1727,7 +1727,7 @@ INLINE void SumComplex128Uint64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Uint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Uint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[512];
 	SHARED u64 s5[512];
 	SHARED u64 s7[32];
@@ -1858,7 +1858,7 @@ INLINE void SumComplex128Float8E4M3_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -1987,7 +1987,7 @@ INLINE void SumComplex128Float8E5M2_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -2115,7 +2115,7 @@ INLINE void SumComplex128Float16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -2243,7 +2243,7 @@ INLINE void SumComplex128BFloat16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -2371,7 +2371,7 @@ INLINE void SumComplex128Float32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -2499,7 +2499,7 @@ INLINE void SumComplex128Float64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[512];
 	SHARED u64 s5[512];
 	SHARED u64 s7[32];
@@ -2627,7 +2627,7 @@ INLINE void SumComplex128Complex32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u6
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[1024];
 	SHARED u64 s5[1024];
 	SHARED u64 s7[64];
@@ -2758,7 +2758,7 @@ INLINE void SumComplex128Complex64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u6
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[512];
 	SHARED u64 s5[512];
 	SHARED u64 s7[32];
@@ -2889,7 +2889,7 @@ INLINE void SumComplex128Complex128_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void SumComplex128Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SumComplex128Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[256];
 	SHARED u64 s5[256];
 	SHARED u64 s7[16];

@@ -1660,7 +1660,7 @@ INLINE void DotFloat64Bool_0(u64 x0, u8 x1, u8 x2, u64 *y0) {
 INLINE void DotFloat64Bool_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -1769,7 +1769,7 @@ INLINE void DotFloat64Int8_0(u64 x0, u8 x1, u8 x2, u64 *y0) {
 INLINE void DotFloat64Int8_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -1878,7 +1878,7 @@ INLINE void DotFloat64Int16_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 INLINE void DotFloat64Int16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -1987,7 +1987,7 @@ INLINE void DotFloat64Int32_0(u64 x0, u32 x1, u32 x2, u64 *y0) {
 INLINE void DotFloat64Int32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s7[32];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2096,7 +2096,7 @@ INLINE void DotFloat64Int64_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 INLINE void DotFloat64Int64_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Int64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Int64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[512];
 	SHARED u64 s7[16];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2205,7 +2205,7 @@ INLINE void DotFloat64Uint8_0(u64 x0, u8 x1, u8 x2, u64 *y0) {
 INLINE void DotFloat64Uint8_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Uint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Uint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2314,7 +2314,7 @@ INLINE void DotFloat64Uint16_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 INLINE void DotFloat64Uint16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Uint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Uint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2423,7 +2423,7 @@ INLINE void DotFloat64Uint32_0(u64 x0, u32 x1, u32 x2, u64 *y0) {
 INLINE void DotFloat64Uint32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Uint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Uint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s7[32];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2532,7 +2532,7 @@ INLINE void DotFloat64Uint64_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 INLINE void DotFloat64Uint64_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Uint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Uint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[512];
 	SHARED u64 s7[16];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2647,7 +2647,7 @@ INLINE void DotFloat64Float8E4M3_0(u64 x0, u8 x1, u32 x2, u8 x3, u64 *y0) {
 INLINE void DotFloat64Float8E4M3_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2750,7 +2750,7 @@ INLINE void DotFloat64Float8E5M2_0(u64 x0, u8 x1, u8 x2, u64 *y0) {
 INLINE void DotFloat64Float8E5M2_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2859,7 +2859,7 @@ INLINE void DotFloat64Float16_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 INLINE void DotFloat64Float16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -2968,7 +2968,7 @@ INLINE void DotFloat64BFloat16_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 INLINE void DotFloat64BFloat16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
 	OPEN(p0), OPEN(p1), OPEN(p2);

@@ -8,7 +8,7 @@ INLINE void DotFloat64Float32_0(u64 x0, u32 x1, u32 x2, u64 *y0) {
 INLINE void DotFloat64Float32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s7[32];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -117,7 +117,7 @@ INLINE void DotFloat64Float64_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 INLINE void DotFloat64Float64_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[512];
 	SHARED u64 s7[16];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -226,7 +226,7 @@ INLINE void DotFloat64Complex32_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 INLINE void DotFloat64Complex32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s7[32];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -335,7 +335,7 @@ INLINE void DotFloat64Complex64_0(u64 x0, u32 x1, u32 x2, u64 *y0) {
 INLINE void DotFloat64Complex64_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[512];
 	SHARED u64 s7[16];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -444,7 +444,7 @@ INLINE void DotFloat64Complex128_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 INLINE void DotFloat64Complex128_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-KERNEL void DotFloat64Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotFloat64Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[256];
 	SHARED u64 s7[8];
 	OPEN(p0), OPEN(p1), OPEN(p2);
@@ -553,7 +553,7 @@ INLINE void DotComplex128Bool_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -692,7 +692,7 @@ INLINE void DotComplex128Int8_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -829,7 +829,7 @@ INLINE void DotComplex128Int16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -966,7 +966,7 @@ INLINE void DotComplex128Int32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -1103,7 +1103,7 @@ INLINE void DotComplex128Int64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Int64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Int64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[512];
 	SHARED u64 s6[512];
 	SHARED u64 s9[32];
@@ -1240,7 +1240,7 @@ INLINE void DotComplex128Uint8_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Uint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Uint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -1377,7 +1377,7 @@ INLINE void DotComplex128Uint16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Uint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Uint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -1514,7 +1514,7 @@ INLINE void DotComplex128Uint32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Uint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Uint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -1651,7 +1651,7 @@ INLINE void DotComplex128Uint64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Uint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Uint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[512];
 	SHARED u64 s6[512];
 	SHARED u64 s9[32];
@@ -1796,7 +1796,7 @@ INLINE void DotComplex128Float8E4M3_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -1933,7 +1933,7 @@ INLINE void DotComplex128Float8E5M2_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -2076,7 +2076,7 @@ INLINE void DotComplex128Float16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -2219,7 +2219,7 @@ INLINE void DotComplex128BFloat16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -2362,7 +2362,7 @@ INLINE void DotComplex128Float32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -2503,7 +2503,7 @@ INLINE void DotComplex128Float64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[512];
 	SHARED u64 s6[512];
 	SHARED u64 s9[32];
@@ -2649,7 +2649,7 @@ INLINE void DotComplex128Complex32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u6
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s6[1024];
 	SHARED u64 s9[64];
@@ -2796,7 +2796,7 @@ INLINE void DotComplex128Complex64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u6
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[512];
 	SHARED u64 s6[512];
 	SHARED u64 s9[32];
@@ -2939,7 +2939,7 @@ INLINE void DotComplex128Complex128_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
-KERNEL void DotComplex128Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void DotComplex128Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[256];
 	SHARED u64 s6[256];
 	SHARED u64 s9[16];

@@ -66,7 +66,7 @@ INLINE void SinFloat32_0(u32 x0, u32 *y0) {
 	u32 t53 = bits_u32(((i32)(t9 << 31u) < (i32)0u) ? t49 : t52) ^ (((t9 << 30u) ^ x0) & 0x80000000u);
 	*y0 = t53;
 }
-KERNEL void SinFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SinFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -170,7 +170,7 @@ INLINE void SinFloat64_0(u64 x0, u64 *y0) {
 	u64 t77 = bits_u64(((i64)(t9 << 63ul) < (i64)0ul) ? t72 : t76) ^ (((t9 << 62ul) ^ x0) & 0x8000000000000000ul);
 	*y0 = t77;
 }
-KERNEL void SinFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void SinFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -250,7 +250,7 @@ INLINE void CosFloat32_0(u32 x0, u32 *y0) {
 	u32 t53 = bits_u32(((i32)(t9 << 31u) < (i32)0u) ? t49 : t52) ^ ((t9 << 30u) & 0x80000000u);
 	*y0 = t53;
 }
-KERNEL void CosFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void CosFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -354,7 +354,7 @@ INLINE void CosFloat64_0(u64 x0, u64 *y0) {
 	u64 t77 = bits_u64(((i64)(t9 << 63ul) < (i64)0ul) ? t72 : t76) ^ ((t9 << 62ul) & 0x8000000000000000ul);
 	*y0 = t77;
 }
-KERNEL void CosFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void CosFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -433,7 +433,7 @@ INLINE void TanFloat32_0(u32 x0, u32 *y0) {
 	f32 t52 = bits_f32(0xbf800000u) / t51;
 	*y0 = bits_u32(((i32)(t9 << 31u) < (i32)0u) ? t52 : t51) ^ (x0 & 0x80000000u);
 }
-KERNEL void TanFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void TanFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -539,7 +539,7 @@ INLINE void TanFloat64_0(u64 x0, u64 *y0) {
 	u64 t79 = bits_u64(((i64)(t9 << 63ul) < (i64)0ul) ? t78 : t77) ^ (x0 & 0x8000000000000000ul);
 	*y0 = t79;
 }
-KERNEL void TanFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void TanFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -894,7 +894,7 @@ INLINE void Atan2Float32_0(u32 x0, u32 x1, u32 *y0) {
 	u32 t30 = bits_u32(fma_f32(t28, bits_f32(0x3f490fdbu), t19) + fma_f32(t23, t22, t29)) | (x1 & 0x80000000u);
 	*y0 = t30;
 }
-KERNEL void Atan2Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Atan2Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -967,7 +967,7 @@ INLINE void Atan2Float64_0(u64 x0, u64 x1, u64 *y0) {
 	u64 t34 = bits_u64(fma_f64(t32, bits_f64(0x3fe921fb54442d18ul), t19) + fma_f64(t27, t26, t33));
 	*y0 = t34 | (x1 & 0x8000000000000000ul);
 }
-KERNEL void Atan2Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void Atan2Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -1027,7 +1027,7 @@ INLINE void HypotFloat32_0(u32 x0, u32 x1, u32 *y0) {
 	f32 t20 = t19 * t8;
 	*y0 = bits_u32(t20);
 }
-KERNEL void HypotFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void HypotFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
@@ -1088,7 +1088,7 @@ INLINE void HypotFloat64_0(u64 x0, u64 x1, u64 *y0) {
 	f64 t21 = t20 * t8;
 	*y0 = bits_u64(t21);
 }
-KERNEL void HypotFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
+ROOMY_KERNEL void HypotFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;

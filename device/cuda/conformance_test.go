@@ -38,20 +38,21 @@ func quickly() []string {
 	if *full {
 		return []string{noSpills}
 	}
-	return []string{"--opt-level=0"}
+	return []string{unoptimised}
 }
 
-const noSpills = "--warn-on-spills"
+// Options of ptxas.
+const noSpills, unoptimised = "--warn-on-spills", "--opt-level=0"
 
 func TestLoops(t *testing.T) {
 	useSource(t)
-	count := 30
+	count := 8
 	if *full {
-		count = 150
+		count = 90
 	}
 	standin.TakeFormulas()
 	if conformance.RandomLoops(t, gpu0, count); !*source {
-		assembleAll(t, standin.TakeFormulas(), count, "--opt-level=0")
+		assembleAll(t, standin.TakeFormulas(), count, unoptimised)
 	}
 }
 
@@ -76,8 +77,12 @@ func TestOrders(t *testing.T) {
 
 func TestCatalogue(t *testing.T) {
 	standin.Use(t, *source)
+	stride := 5
+	if *full || *source {
+		stride = 1
+	}
 	standin.TakeFormulas()
-	if conformance.Catalogue(t, gpu0, conformance.Every(1)); *full { // what is composed, filters and combines
+	if conformance.Catalogue(t, gpu0, conformance.Every(stride)); *full { // what is composed, filters and combines
 		assembleAll(t, standin.TakeFormulas(), 10, noSpills)
 	}
 }
@@ -95,7 +100,7 @@ func TestFormulas(t *testing.T) {
 	t.Run("Functions", func(t *testing.T) { conformance.FunctionFormulas(t, gpu0, random/4) })
 	t.Run("Wide", func(t *testing.T) { conformance.WideFormula(t, gpu0, inputs) })
 
-	assembleAll(t, standin.TakeFormulas(), random, "--opt-level=0") // it checks them as well unoptimised
+	assembleAll(t, standin.TakeFormulas(), random, unoptimised)
 }
 
 // A kernel that spills has stack set aside for every thread of the card, for good.

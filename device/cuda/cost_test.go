@@ -77,7 +77,7 @@ func TestCostOfEachKindOfCall(t *testing.T) {
 		{"formula", cost{1, 0, 0}, false, func() error { return expr.Eval(long, formula) }},
 		{"formula's Sum", cost{2, 1, 0}, false, func() error { return errorOf(expr.Sum[float64](formula)) }},
 		{"formula's ArgMax", cost{2, 1, 0}, false, func() error { return errorOf(expr.ArgMax(formula)) }},
-		{"row sums", cost{2, 0, 1}, true, func() error { return expr.Eval(perRow, rowSums) }},
+		{"row sums", cost{1, 0, 0}, false, func() error { return expr.Eval(perRow, rowSums) }},
 		{"Take", cost{1, 1, 0}, false, func() error { return expr.Eval(whole, taken) }},
 		{"ToSlice", cost{0, 1, 0}, true, func() error { return errorOf(whole.ToSlice()) }},
 		{"reference and Load", cost{1, 1, 0}, true, func() error { return errors.Join(whole.At(0).Inc(), errorOf(whole.At(0).Load())) }},

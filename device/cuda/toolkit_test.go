@@ -112,7 +112,11 @@ func assemble(t *testing.T, name, ptx string, flags ...string) {
 	in := filepath.Join(t.TempDir(), name+".ptx")
 	require.NoError(t, os.WriteFile(in, []byte(ptx), 0o666))
 	oldest := regexp.MustCompile(`sm_\d+`).FindString(ptx)
-	for _, architecture := range []string{oldest, "sm_90"} {
+	architectures := []string{oldest, "sm_90"}
+	if slices.Contains(flags, unoptimised) { // it checks only the text, which is the same for both
+		architectures = architectures[:1]
+	}
+	for _, architecture := range architectures {
 		_, err := toolkit.Run(exec.Command(ptxas, append(flags, "--warning-as-error", "--gpu-name", architecture, "-o", in+".cubin", in)...))
 		require.NoError(t, err)
 	}

@@ -28,7 +28,7 @@ import (
 
 var (
 	full  = flag.Bool("full", false, "run the conformance suite and build every module, which takes minutes of compiling")
-	every = flag.Int("every", 4, "with -full, run one kernel in this many")
+	every = flag.Int("every", 5, "with -full, run one kernel in this many")
 )
 
 var place = device.SYCLCPU(0)

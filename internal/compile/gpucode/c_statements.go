@@ -62,7 +62,11 @@ func (c *cPrinter) signature(buffer string) string {
 
 func (c *cPrinter) entry() {
 	k := c.kernel
-	c.Line("KERNEL void %s(%s) {", k.Name, c.signature("VECTOR(p%d)"))
+	kind := "KERNEL"
+	if k.Roomy {
+		kind = "ROOMY_KERNEL"
+	}
+	c.Line("%s void %s(%s) {", kind, k.Name, c.signature("VECTOR(p%d)"))
 	var opened []string
 	for i, m := range k.memories {
 		switch m.space {

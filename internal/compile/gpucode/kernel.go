@@ -92,6 +92,9 @@ type Kernel struct {
 	Needs Features
 	// Better is the first target on which the kernel would be shorter, or 0.
 	Better Target
+	// Roomy lets ptxas use all the registers that it likes. Otherwise it aims to fit more
+	// groups on a card, and for that will delay loads or even spill a little.
+	Roomy bool
 
 	target    Target
 	lower     func(lane.Node) lane.Node

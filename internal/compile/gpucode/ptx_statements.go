@@ -44,7 +44,11 @@ func (p *ptxPrinter) entry(out *Text) {
 	for i := range k.Parameters() {
 		parameters = append(parameters, fmt.Sprint(".param .u64 a", i))
 	}
-	out.Line(".visible .entry %s(%s)\n.maxntid %d, 1, 1\n{", k.Name, commas(parameters), GroupSize)
+	out.Line(".visible .entry %s(%s)\n.maxntid %d, 1, 1", k.Name, commas(parameters), GroupSize)
+	if k.Roomy {
+		out.Line(".minnctapersm 1")
+	}
+	out.Line("{")
 	for i, m := range k.memories {
 		switch m.space {
 		case shared:

@@ -128,6 +128,9 @@ func (b *builder) chooseTile() {
 		b.across /= 2
 	}
 	b.traits.Team, b.traits.Tile, b.traits.Across = team(), b.across*b.depth, b.across
+	// These gain more from registers than from many threads.
+	const manySteps, manyBytes = 40, 48
+	b.Roomy = lanes > 0 || steps > manySteps || loaded > manyBytes
 	const loopSteps = 30
 	b.steps = loopSteps*(1+len(b.folds)) + (b.traits.Tile+1)*steps
 	b.traits.HasFolds, b.traits.Ordered, b.traits.Doubled = len(b.folds) > 0, lanes > 0, b.program.Doubled
