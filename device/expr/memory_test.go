@@ -28,7 +28,8 @@ func TestKeptFormulasDoNotAllocate(t *testing.T) {
 			e, rows := x.Mul(gain).Add(x.Sqrt()).Clamp(0, 9), x.Rows(8)
 			flat, normalised := dst.Assign(e), dst.Assign(rows.Div(rows.RowSum()))
 			bits := expr.Bits(expr.From(make([]uint8, n)), 1, n).Assign(e.GtScalar(1))
-			require.Zero(t, testing.AllocsPerRun(5, func() {
+			runtime.GC() // one that came later would make the pools allocate
+			require.Zero(t, testing.AllocsPerRun(10, func() {
 				turn++
 				dst.Set(memory[turn%3])
 				x.Set(memory[(turn+1)%3])

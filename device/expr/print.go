@@ -113,7 +113,13 @@ func isMethod(n *graph.Node) bool {
 
 // nameOf returns the function that makes a node, with the type argument that its caller gives.
 func nameOf(n *graph.Node) string {
-	name := strings.NewReplacer("Convert", "Cast", "Fill", "Const").Replace(n.Op.Name)
+	name := n.Op.Name
+	switch name {
+	case "Convert":
+		name = "Cast"
+	case "Fill":
+		name = "Const"
+	}
 	switch n.Op.Kind {
 	case graph.KindScalar, graph.KindBitcast, graph.KindIndex, graph.KindRowLocate:
 	default:

@@ -28,7 +28,7 @@ type Ending struct {
 func (e Ending) Hash(roots []*Node) uint32 {
 	h := uint32(uintptr(unsafe.Pointer(e.Kernel)))
 	for _, root := range roots {
-		h = Mix(h, root.Hash())
+		h = 33*h + root.Hash()
 	}
 	return Mix(h, 0)
 }
@@ -57,6 +57,8 @@ type Link struct {
 	Types
 	Parent, Same int32
 	Arg          uint8
+	// Follows is set for the first argument of the node just before, which need not be fetched again.
+	Follows bool
 }
 
 // Term is a node of a form.
@@ -72,7 +74,7 @@ type Term struct {
 }
 
 // Accepts reports whether n has the operation and types that the link leads to.
-func (l *Link) Accepts(n *Node) bool { return n != nil && n.Op == l.Op && n.Types == l.Types }
+func (l *Link) Accepts(n *Node) bool { return n != nil && n.Op == l.Op && n.word() == l.word() }
 
 // Alike reports whether two nodes have the same memory, scalars and sizes.
 func Alike(a, b *Node) bool { return a.Memory == b.Memory && a.Words == b.Words }
@@ -80,14 +82,21 @@ func Alike(a, b *Node) bool { return a.Memory == b.Memory && a.Words == b.Words 
 // Match lists the nodes under some roots, with which nodes starts. It reports whether they
 // are built as the form is, and whether those that it takes to be equal are so too.
 func (f *Form) Match(nodes []*Node) (built, equal bool) {
-	for i := range f.Links {
-		link := &f.Links[i]
-		if i >= len(f.Roots) {
-			nodes[i] = nodes[link.Parent].Args[link.Arg]
+	var n *Node
+	for i, links, roots := 0, f.Links, len(f.Roots); i < len(links); i++ {
+		link := &links[i]
+		switch {
+		case link.Follows:
+			n = n.Args[0]
+		case i < roots:
+			n = nodes[i]
+		default:
+			n = nodes[link.Parent].Args[link.Arg]
 		}
-		if link.Op == nil && nodes[i] != nodes[link.Same] || link.Op != nil && !link.Accepts(nodes[i]) {
+		if !link.Accepts(n) && (link.Op != nil || n != nodes[link.Same]) {
 			return false, false
 		}
+		nodes[i] = n
 	}
 	for _, pair := range f.Equal {
 		if !Alike(nodes[pair[0]], nodes[pair[1]]) {
@@ -183,7 +192,8 @@ func (b *formBuilder) visit(position int32) error {
 	b.Links[position].Op, b.Links[position].Types = n.Op, n.Types
 	b.Flat = b.Flat && n.Op.Kind < KindRows
 	for i, arg := range n.Args[:n.Op.Inputs] {
-		b.nodes, b.Links = append(b.nodes, arg), append(b.Links, Link{Parent: position, Arg: uint8(i)})
+		b.Links = append(b.Links, Link{Parent: position, Arg: uint8(i), Follows: int(position) == len(b.nodes)-1})
+		b.nodes = append(b.nodes, arg)
 		if err := b.visit(int32(len(b.nodes) - 1)); err != nil {
 			return err
 		}

@@ -28,6 +28,9 @@ type Types struct {
 	Output          uint16 // which result, if the kernel has two
 }
 
+// word returns the types as one number, which is quicker to compare.
+func (t *Types) word() uint32 { return uint32(t.Result) | uint32(t.Operand)<<8 | uint32(t.Output)<<16 }
+
 // Binding says what the Memory of a source points to.
 type Binding uint64
 

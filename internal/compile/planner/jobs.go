@@ -6,7 +6,7 @@ import (
 
 // narrow is the widest row whose columns become values of their own, so that loops work
 // across rows. Wider ones fill enough of a register by themselves.
-const narrow = 4
+const narrow = 7
 
 // mapJobs returns jobs that cover a region, given a function that makes the job for any
 // part of it. Narrow rows that are not one run of memory get a job for each column.

@@ -58,13 +58,23 @@ func (p *planner) gather() (nests []*nest) {
 		}
 		jobs[k] = append(jobs[k], j)
 	}
-	slices.SortStableFunc(kinds, func(a, b kind) int { return cmp.Or(a.depth-b.depth, writes[a]-writes[b]) })
-	for _, k := range kinds {
+	for _, i := range inOrder(len(kinds), func(i int) int { return 2*kinds[i].depth + writes[kinds[i]] }) {
+		k := kinds[i]
 		for _, some := range p.divide(k.domain, jobs[k]) {
 			nests = append(nests, p.fill(k.domain, some)...)
 		}
 	}
 	return nests
+}
+
+// inOrder returns the indexes below n, sorted by a key and then by themselves.
+func inOrder(n int, key func(int) int) []int {
+	indexes, keys := make([]int, n), make([]int, n)
+	for i := range indexes {
+		indexes[i], keys[i] = i, key(i)
+	}
+	slices.SortFunc(indexes, func(i, j int) int { return cmp.Or(keys[i]-keys[j], i-j) })
+	return indexes
 }
 
 // divide returns groups of jobs that share no values. That is for the folds of one long

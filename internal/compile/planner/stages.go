@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -156,20 +155,22 @@ func uniteNeighbours(nests []*nest) {
 
 // order returns the loops of each stage. Stages that assign go as late as they can.
 func order(nests []*nest) (stages [][]*nest) {
+	var found [][]*nest
 	index := map[*nest]int{}
 	for _, n := range nests {
 		if _, known := index[n.find()]; !known {
-			index[n.find()], stages = len(stages), append(stages, nil)
+			index[n.find()], found = len(found), append(found, nil)
 		}
-		stages[index[n.find()]] = append(stages[index[n.find()]], n)
+		found[index[n.find()]] = append(found[index[n.find()]], n)
 	}
-	lateness := func(members []*nest) int {
-		if slices.ContainsFunc(members, func(n *nest) bool { return n.assigns || n.total }) {
-			return 1
+	for _, i := range inOrder(len(found), func(i int) int {
+		if slices.ContainsFunc(found[i], func(n *nest) bool { return n.assigns || n.total }) {
+			return 2*found[i][0].level + 1
 		}
-		return 0
+		return 2 * found[i][0].level
+	}) {
+		stages = append(stages, found[i])
 	}
-	slices.SortStableFunc(stages, func(a, b []*nest) int { return cmp.Or(a[0].level-b[0].level, lateness(a)-lateness(b)) })
 	return stages
 }
 

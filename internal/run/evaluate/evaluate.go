@@ -32,7 +32,7 @@ func Assign(pairs []*graph.Node) error {
 	if len(pairs) == 0 {
 		return nil
 	}
-	if raised, done := quickly(pairs); done {
+	if _, raised, done := quickly(graph.Ending{}, pairs); done {
 		return raised.err()
 	}
 	r := newRun()
@@ -45,7 +45,7 @@ func Assign(pairs []*graph.Node) error {
 func Into(dst *store.View, t kernel.Type, value *graph.Node) error {
 	var destination graph.Node
 	destination.SetLeaf(&graph.Of, t, unsafe.Pointer(dst), graph.Bound(graph.ToVector, 0))
-	if raised, done := quickly([]*graph.Node{&destination, value}); done {
+	if _, raised, done := quickly(graph.Ending{}, []*graph.Node{&destination, value}); done {
 		return raised.err()
 	}
 	r := newRun()
@@ -58,6 +58,9 @@ func Into(dst *store.View, t kernel.Type, value *graph.Node) error {
 func Reduce(e graph.Ending, a, b *graph.Node) (Outcome, error) { return reduce(e, a, b, false) }
 
 func reduce(e graph.Ending, a, b *graph.Node, locates bool) (Outcome, error) {
+	if total, raised, done := quickly(e, []*graph.Node{a, b}[:e.Kernel.Op.Vectors]); done {
+		return Outcome{Partial: host.Partial{Total: total}, Computed: true}, raised.err()
+	}
 	r := newRun()
 	if r.nodes, r.locates = append(r.nodes, a), locates; e.Kernel.Op.Vectors > 1 {
 		r.nodes = append(r.nodes, b)

@@ -73,7 +73,7 @@ func oneOf[T any](g *grower, choices ...T) T { return choices[g.pick(len(choices
 
 // width returns a width that leaves room for some rows.
 func (g *grower) width(rows int) int {
-	width := oneOf(g, 1, 2, 2, 3, 3, 4, 5, 8, 12, 16, 17, 32, 63, 64, 100, 129, 1000, 4096, 4097, 9000, 70_000)
+	width := oneOf(g, 1, 2, 2, 3, 3, 4, 5, 7, 8, 12, 16, 17, 32, 63, 64, 100, 129, 1000, 4096, 4097, 9000, 70_000)
 	return min(width, max(g.most/rows, 1+g.pick(4)))
 }
 
