@@ -59,6 +59,12 @@ func network32x16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 // Network32x16 holds that routine of package sorting, by Level.
 var Network32x16 = [kernel.Levels]kernel.Func{nil, network32x16AVX2, network32x16AVX512}
 
+func network32x32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+func network32x32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Network32x32 holds that routine of package sorting, by Level.
+var Network32x32 = [kernel.Levels]kernel.Func{nil, network32x32AVX2, network32x32AVX512}
+
 func toKeys64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 func toKeys64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -106,6 +112,12 @@ func network64x16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 
 // Network64x16 holds that routine of package sorting, by Level.
 var Network64x16 = [kernel.Levels]kernel.Func{nil, network64x16AVX2, network64x16AVX512}
+
+func network64x32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+func network64x32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Network64x32 holds that routine of package sorting, by Level.
+var Network64x32 = [kernel.Levels]kernel.Func{nil, network64x32AVX2, network64x32AVX512}
 
 func scanFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 func scanFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)

@@ -51,6 +51,11 @@ func network32x16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 // Network32x16 holds that routine of package sorting, by Level.
 var Network32x16 = [kernel.Levels]kernel.Func{nil, network32x16NEON}
 
+func network32x32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Network32x32 holds that routine of package sorting, by Level.
+var Network32x32 = [kernel.Levels]kernel.Func{nil, network32x32NEON}
+
 func toKeys64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ToKeys64 holds that routine of package sorting, by Level.
@@ -90,6 +95,11 @@ func network64x16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // Network64x16 holds that routine of package sorting, by Level.
 var Network64x16 = [kernel.Levels]kernel.Func{nil, network64x16NEON}
+
+func network64x32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Network64x32 holds that routine of package sorting, by Level.
+var Network64x32 = [kernel.Levels]kernel.Func{nil, network64x32NEON}
 
 func scanFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 

@@ -239,67 +239,75 @@ TEXT ·partition32NEON(SB), NOSPLIT, $0-80
 	WORD $0xd2800082 // mov x2, #0x4
 	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0003e2 // mov x2, x0
-	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0x91020042 // add x2, x2, #0x80
 	WORD $0xaa0003e3 // mov x3, x0
 	WORD $0x8b010063 // add x3, x3, x1
-	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xd1020063 // sub x3, x3, #0x80
 	WORD $0x3dc00002 // ldr q2, [x0]
 	WORD $0x3dc00403 // ldr q3, [x0,#16]
 	WORD $0x3dc00804 // ldr q4, [x0,#32]
 	WORD $0x3dc00c05 // ldr q5, [x0,#48]
-	WORD $0x3dc00066 // ldr q6, [x3]
-	WORD $0x3dc00467 // ldr q7, [x3,#16]
-	WORD $0x3dc00868 // ldr q8, [x3,#32]
-	WORD $0x3dc00c69 // ldr q9, [x3,#48]
+	WORD $0x3dc01006 // ldr q6, [x0,#64]
+	WORD $0x3dc01407 // ldr q7, [x0,#80]
+	WORD $0x3dc01808 // ldr q8, [x0,#96]
+	WORD $0x3dc01c09 // ldr q9, [x0,#112]
+	WORD $0x3dc0006a // ldr q10, [x3]
+	WORD $0x3dc0046b // ldr q11, [x3,#16]
+	WORD $0x3dc0086c // ldr q12, [x3,#32]
+	WORD $0x3dc00c6d // ldr q13, [x3,#48]
+	WORD $0x3dc0106e // ldr q14, [x3,#64]
+	WORD $0x3dc0146f // ldr q15, [x3,#80]
+	WORD $0x3dc01870 // ldr q16, [x3,#96]
+	WORD $0x3dc01c71 // ldr q17, [x3,#112]
 	WORD $0xaa0103e4 // mov x4, x1
 	WORD $0x92400c84 // and x4, x4, #0xf
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x4e040c8b // dup v11.4s, w4
-	VMOVQ $0x400000000, $0xc00000008, V12
-	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
-	WORD $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
+	WORD $0x3dc00052 // ldr q18, [x2]
+	WORD $0x4e040c93 // dup v19.4s, w4
+	VMOVQ $0x400000000, $0xc00000008, V20
+	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
+	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
 	WORD $0xd1004021 // sub x1, x1, #0x10
-	WORD $0x4eab342a // cmgt v10.4s, v1.4s, v11.4s
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x4eb33432 // cmgt v18.4s, v1.4s, v19.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R5
-	WORD $0x0e013d46 // umov w6, v10.b[0]
+	WORD $0x0e013e46 // umov w6, v18.b[0]
 	WORD $0x8b0600b1 // add x17, x5, x6
-	WORD $0x3dc0022c // ldr q12, [x17]
-	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
-	WORD $0x0e033d45 // umov w5, v10.b[1]
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3dc00234 // ldr q20, [x17]
+	WORD $0x4e140273 // tbl v19.16b, {v19.16b}, v20.16b
+	WORD $0x0e033e45 // umov w5, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d80022b // str q11, [x17]
+	WORD $0x3d800233 // str q19, [x17]
 	WORD $0x8b050800 // add x0, x0, x5, lsl #2
 	WORD $0x8b040042 // add x2, x2, x4
 	WORD $0xd1004084 // sub x4, x4, #0x10
 	WORD $0x8b040000 // add x0, x0, x4
 	WORD $0xcb040021 // sub x1, x1, x4
 	WORD $0xaa0103e4 // mov x4, x1
-	WORD $0x92401484 // and x4, x4, #0x3f
+	WORD $0x92401884 // and x4, x4, #0x7f
 	WORD $0x8b020084 // add x4, x4, x2
 	WORD $0xeb04005f // cmp x2, x4
 	BEQ done1
 
 again0:
-	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x3dc00052 // ldr q18, [x2]
 	WORD $0xd1004021 // sub x1, x1, #0x10
-	WORD $0x4eaa342b // cmgt v11.4s, v1.4s, v10.4s
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4eabbd6b // addp v11.4s, v11.4s, v11.4s
-	WORD $0x4eabbd6b // addp v11.4s, v11.4s, v11.4s
+	WORD $0x4eb23433 // cmgt v19.4s, v1.4s, v18.4s
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
+	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R5
-	WORD $0x0e013d66 // umov w6, v11.b[0]
+	WORD $0x0e013e66 // umov w6, v19.b[0]
 	WORD $0x8b0600b1 // add x17, x5, x6
-	WORD $0x3dc0022c // ldr q12, [x17]
-	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
-	WORD $0x0e033d65 // umov w5, v11.b[1]
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3dc00234 // ldr q20, [x17]
+	WORD $0x4e140252 // tbl v18.16b, {v18.16b}, v20.16b
+	WORD $0x0e033e65 // umov w5, v19.b[1]
+	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d80022a // str q10, [x17]
+	WORD $0x3d800232 // str q18, [x17]
 	WORD $0x8b050800 // add x0, x0, x5, lsl #2
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xeb04005f // cmp x2, x4
@@ -312,97 +320,157 @@ done1:
 again2:
 	WORD $0xaa0203e4 // mov x4, x2
 	WORD $0xaa0003e5 // mov x5, x0
-	WORD $0x910100a5 // add x5, x5, #0x40
+	WORD $0x910200a5 // add x5, x5, #0x80
 	WORD $0xeb05005f // cmp x2, x5
 	BGT back4
-	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0x91020042 // add x2, x2, #0x80
 	B taken5
 
 back4:
-	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xd1020063 // sub x3, x3, #0x80
 	WORD $0xcb020084 // sub x4, x4, x2
 	WORD $0x8b030084 // add x4, x4, x3
 
 taken5:
-	WORD $0x3dc0008a // ldr q10, [x4]
-	WORD $0x3dc0048b // ldr q11, [x4,#16]
-	WORD $0x3dc0088c // ldr q12, [x4,#32]
-	WORD $0x3dc00c8d // ldr q13, [x4,#48]
-	WORD $0xd1010021 // sub x1, x1, #0x40
-	WORD $0x4eaa342e // cmgt v14.4s, v1.4s, v10.4s
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
+	WORD $0x3dc00092 // ldr q18, [x4]
+	WORD $0x3dc00493 // ldr q19, [x4,#16]
+	WORD $0x3dc00894 // ldr q20, [x4,#32]
+	WORD $0x3dc00c95 // ldr q21, [x4,#48]
+	WORD $0x3dc01096 // ldr q22, [x4,#64]
+	WORD $0x3dc01497 // ldr q23, [x4,#80]
+	WORD $0x3dc01898 // ldr q24, [x4,#96]
+	WORD $0x3dc01c99 // ldr q25, [x4,#112]
+	WORD $0xd1020021 // sub x1, x1, #0x80
+	WORD $0x4eb2343a // cmgt v26.4s, v1.4s, v18.4s
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	WORD $0x4ebabf5a // addp v26.4s, v26.4s, v26.4s
+	WORD $0x4ebabf5a // addp v26.4s, v26.4s, v26.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R4
-	WORD $0x0e013dc5 // umov w5, v14.b[0]
+	WORD $0x0e013f45 // umov w5, v26.b[0]
 	WORD $0x8b050091 // add x17, x4, x5
-	WORD $0x3dc0022f // ldr q15, [x17]
-	WORD $0x4e0f014a // tbl v10.16b, {v10.16b}, v15.16b
-	WORD $0x0e033dc4 // umov w4, v14.b[1]
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3dc0023b // ldr q27, [x17]
+	WORD $0x4e1b0252 // tbl v18.16b, {v18.16b}, v27.16b
+	WORD $0x0e033f44 // umov w4, v26.b[1]
+	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d800e2a // str q10, [x17,#48]
+	WORD $0x3d801e32 // str q18, [x17,#112]
 	WORD $0x8b040800 // add x0, x0, x4, lsl #2
-	WORD $0x4eab342a // cmgt v10.4s, v1.4s, v11.4s
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x4eb33432 // cmgt v18.4s, v1.4s, v19.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R4
-	WORD $0x0e013d45 // umov w5, v10.b[0]
+	WORD $0x0e013e45 // umov w5, v18.b[0]
 	WORD $0x8b050091 // add x17, x4, x5
-	WORD $0x3dc0022e // ldr q14, [x17]
-	WORD $0x4e0e016b // tbl v11.16b, {v11.16b}, v14.16b
-	WORD $0x0e033d44 // umov w4, v10.b[1]
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3dc0023a // ldr q26, [x17]
+	WORD $0x4e1a0273 // tbl v19.16b, {v19.16b}, v26.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d800a2b // str q11, [x17,#32]
+	WORD $0x3d801a33 // str q19, [x17,#96]
 	WORD $0x8b040800 // add x0, x0, x4, lsl #2
-	WORD $0x4eac342a // cmgt v10.4s, v1.4s, v12.4s
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x4eb43432 // cmgt v18.4s, v1.4s, v20.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R4
-	WORD $0x0e013d45 // umov w5, v10.b[0]
+	WORD $0x0e013e45 // umov w5, v18.b[0]
 	WORD $0x8b050091 // add x17, x4, x5
-	WORD $0x3dc0022b // ldr q11, [x17]
-	WORD $0x4e0b018b // tbl v11.16b, {v12.16b}, v11.16b
-	WORD $0x0e033d44 // umov w4, v10.b[1]
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e130293 // tbl v19.16b, {v20.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d80062b // str q11, [x17,#16]
+	WORD $0x3d801633 // str q19, [x17,#80]
 	WORD $0x8b040800 // add x0, x0, x4, lsl #2
-	WORD $0x4ead342a // cmgt v10.4s, v1.4s, v13.4s
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x4eb53432 // cmgt v18.4s, v1.4s, v21.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R4
-	WORD $0x0e013d45 // umov w5, v10.b[0]
+	WORD $0x0e013e45 // umov w5, v18.b[0]
 	WORD $0x8b050091 // add x17, x4, x5
-	WORD $0x3dc0022b // ldr q11, [x17]
-	WORD $0x4e0b01ab // tbl v11.16b, {v13.16b}, v11.16b
-	WORD $0x0e033d44 // umov w4, v10.b[1]
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e1302b3 // tbl v19.16b, {v21.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d80022b // str q11, [x17]
+	WORD $0x3d801233 // str q19, [x17,#64]
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x4eb63432 // cmgt v18.4s, v1.4s, v22.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R4
+	WORD $0x0e013e45 // umov w5, v18.b[0]
+	WORD $0x8b050091 // add x17, x4, x5
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e1302d3 // tbl v19.16b, {v22.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800e33 // str q19, [x17,#48]
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x4eb73432 // cmgt v18.4s, v1.4s, v23.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R4
+	WORD $0x0e013e45 // umov w5, v18.b[0]
+	WORD $0x8b050091 // add x17, x4, x5
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e1302f3 // tbl v19.16b, {v23.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800a33 // str q19, [x17,#32]
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x4eb83432 // cmgt v18.4s, v1.4s, v24.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R4
+	WORD $0x0e013e45 // umov w5, v18.b[0]
+	WORD $0x8b050091 // add x17, x4, x5
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e130313 // tbl v19.16b, {v24.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800633 // str q19, [x17,#16]
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x4eb93432 // cmgt v18.4s, v1.4s, v25.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R4
+	WORD $0x0e013e45 // umov w5, v18.b[0]
+	WORD $0x8b050091 // add x17, x4, x5
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e130333 // tbl v19.16b, {v25.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800233 // str q19, [x17]
 	WORD $0x8b040800 // add x0, x0, x4, lsl #2
 	WORD $0xeb03005f // cmp x2, x3
 	BNE again2
 
 done3:
-	WORD $0xd1020021 // sub x1, x1, #0x80
-	WORD $0x4ea2342a // cmgt v10.4s, v1.4s, v2.4s
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0xd1040021 // sub x1, x1, #0x100
+	WORD $0x4ea23432 // cmgt v18.4s, v1.4s, v2.4s
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R2
-	WORD $0x0e013d43 // umov w3, v10.b[0]
+	WORD $0x0e013e43 // umov w3, v18.b[0]
 	WORD $0x8b030051 // add x17, x2, x3
-	WORD $0x3dc0022b // ldr q11, [x17]
-	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
-	WORD $0x0e033d42 // umov w2, v10.b[1]
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e130042 // tbl v2.16b, {v2.16b}, v19.16b
+	WORD $0x0e033e42 // umov w2, v18.b[1]
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d801e22 // str q2, [x17,#112]
+	WORD $0x3d803e22 // str q2, [x17,#240]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ea33422 // cmgt v2.4s, v1.4s, v3.4s
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -411,12 +479,12 @@ done3:
 	MOVD $·tablef615c15ab7f88c25(SB), R2
 	WORD $0x0e013c43 // umov w3, v2.b[0]
 	WORD $0x8b030051 // add x17, x2, x3
-	WORD $0x3dc0022a // ldr q10, [x17]
-	WORD $0x4e0a0063 // tbl v3.16b, {v3.16b}, v10.16b
+	WORD $0x3dc00232 // ldr q18, [x17]
+	WORD $0x4e120063 // tbl v3.16b, {v3.16b}, v18.16b
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d801a23 // str q3, [x17,#96]
+	WORD $0x3d803a23 // str q3, [x17,#224]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ea43422 // cmgt v2.4s, v1.4s, v4.4s
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -430,7 +498,7 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d801623 // str q3, [x17,#80]
+	WORD $0x3d803623 // str q3, [x17,#208]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ea53422 // cmgt v2.4s, v1.4s, v5.4s
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -444,7 +512,7 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d801223 // str q3, [x17,#64]
+	WORD $0x3d803223 // str q3, [x17,#192]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ea63422 // cmgt v2.4s, v1.4s, v6.4s
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -458,7 +526,7 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d800e23 // str q3, [x17,#48]
+	WORD $0x3d802e23 // str q3, [x17,#176]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ea73422 // cmgt v2.4s, v1.4s, v7.4s
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -472,7 +540,7 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d800a23 // str q3, [x17,#32]
+	WORD $0x3d802a23 // str q3, [x17,#160]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ea83422 // cmgt v2.4s, v1.4s, v8.4s
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -486,9 +554,121 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d802623 // str q3, [x17,#144]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4ea93422 // cmgt v2.4s, v1.4s, v9.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030123 // tbl v3.16b, {v9.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d802223 // str q3, [x17,#128]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eaa3422 // cmgt v2.4s, v1.4s, v10.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030143 // tbl v3.16b, {v10.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d801e23 // str q3, [x17,#112]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eab3422 // cmgt v2.4s, v1.4s, v11.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030163 // tbl v3.16b, {v11.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d801a23 // str q3, [x17,#96]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eac3422 // cmgt v2.4s, v1.4s, v12.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030183 // tbl v3.16b, {v12.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d801623 // str q3, [x17,#80]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4ead3422 // cmgt v2.4s, v1.4s, v13.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e0301a3 // tbl v3.16b, {v13.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d801223 // str q3, [x17,#64]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eae3422 // cmgt v2.4s, v1.4s, v14.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e0301c3 // tbl v3.16b, {v14.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800e23 // str q3, [x17,#48]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eaf3422 // cmgt v2.4s, v1.4s, v15.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e0301e3 // tbl v3.16b, {v15.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800a23 // str q3, [x17,#32]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eb03422 // cmgt v2.4s, v1.4s, v16.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030203 // tbl v3.16b, {v16.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
 	WORD $0x3d800623 // str q3, [x17,#16]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
-	WORD $0x4ea93421 // cmgt v1.4s, v1.4s, v9.4s
+	WORD $0x4eb13421 // cmgt v1.4s, v1.4s, v17.4s
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
@@ -496,7 +676,7 @@ done3:
 	WORD $0x0e013c03 // umov w3, v0.b[0]
 	WORD $0x8b030051 // add x17, x2, x3
 	WORD $0x3dc00221 // ldr q1, [x17]
-	WORD $0x4e010121 // tbl v1.16b, {v9.16b}, v1.16b
+	WORD $0x4e010221 // tbl v1.16b, {v17.16b}, v1.16b
 	WORD $0x0e033c02 // umov w2, v0.b[1]
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
@@ -1412,6 +1592,1216 @@ TEXT ·network32x16NEON(SB), NOSPLIT, $0-80
 	WORD $0x3d803c00 // str q0, [x0,#240]
 	RET
 
+TEXT ·network32x32NEON(SB), 0, $40-80
+	MOVD p0+8(FP), R0
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00401 // ldr q1, [x0,#16]
+	WORD $0x3dc00802 // ldr q2, [x0,#32]
+	WORD $0x3dc00c03 // ldr q3, [x0,#48]
+	WORD $0x3dc01004 // ldr q4, [x0,#64]
+	WORD $0x3dc01405 // ldr q5, [x0,#80]
+	WORD $0x3dc01806 // ldr q6, [x0,#96]
+	WORD $0x3dc01c07 // ldr q7, [x0,#112]
+	WORD $0x3dc02008 // ldr q8, [x0,#128]
+	WORD $0x3dc02409 // ldr q9, [x0,#144]
+	WORD $0x3dc0280a // ldr q10, [x0,#160]
+	WORD $0x3dc02c0b // ldr q11, [x0,#176]
+	WORD $0x3dc0300c // ldr q12, [x0,#192]
+	WORD $0x3dc0340d // ldr q13, [x0,#208]
+	WORD $0x3dc0380e // ldr q14, [x0,#224]
+	WORD $0x3dc03c0f // ldr q15, [x0,#240]
+	WORD $0x3dc04010 // ldr q16, [x0,#256]
+	WORD $0x3dc04411 // ldr q17, [x0,#272]
+	WORD $0x3dc04812 // ldr q18, [x0,#288]
+	WORD $0x3dc04c13 // ldr q19, [x0,#304]
+	WORD $0x3dc05014 // ldr q20, [x0,#320]
+	WORD $0x3dc05415 // ldr q21, [x0,#336]
+	WORD $0x3dc05816 // ldr q22, [x0,#352]
+	WORD $0x3dc05c17 // ldr q23, [x0,#368]
+	WORD $0x3dc06018 // ldr q24, [x0,#384]
+	WORD $0x3dc06419 // ldr q25, [x0,#400]
+	WORD $0x3dc0681a // ldr q26, [x0,#416]
+	WORD $0x3dc06c1b // ldr q27, [x0,#432]
+	WORD $0x3dc0701c // ldr q28, [x0,#448]
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3dc0741c // ldr q28, [x0,#464]
+	WORD $0x3dc0781d // ldr q29, [x0,#480]
+	WORD $0x3dc07c1e // ldr q30, [x0,#496]
+	WORD $0x4ea16c1f // smin v31.4s, v0.4s, v1.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	WORD $0x4ea36c41 // smin v1.4s, v2.4s, v3.4s
+	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
+	WORD $0x4ea16fe3 // smin v3.4s, v31.4s, v1.4s
+	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
+	WORD $0x4ea26c1f // smin v31.4s, v0.4s, v2.4s
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	WORD $0x4ea16fe2 // smin v2.4s, v31.4s, v1.4s
+	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
+	WORD $0x4ea56c9f // smin v31.4s, v4.4s, v5.4s
+	WORD $0x4ea464a4 // smax v4.4s, v5.4s, v4.4s
+	WORD $0x4ea76cc5 // smin v5.4s, v6.4s, v7.4s
+	WORD $0x4ea664e6 // smax v6.4s, v7.4s, v6.4s
+	WORD $0x4ea56fe7 // smin v7.4s, v31.4s, v5.4s
+	WORD $0x4ebf64a5 // smax v5.4s, v5.4s, v31.4s
+	WORD $0x4ea66c9f // smin v31.4s, v4.4s, v6.4s
+	WORD $0x4ea464c4 // smax v4.4s, v6.4s, v4.4s
+	WORD $0x4ea56fe6 // smin v6.4s, v31.4s, v5.4s
+	WORD $0x4ebf64a5 // smax v5.4s, v5.4s, v31.4s
+	WORD $0x4ea76c7f // smin v31.4s, v3.4s, v7.4s
+	WORD $0x4ea364e3 // smax v3.4s, v7.4s, v3.4s
+	WORD $0x4ea56c27 // smin v7.4s, v1.4s, v5.4s
+	WORD $0x4ea164a1 // smax v1.4s, v5.4s, v1.4s
+	WORD $0x4ea36ce5 // smin v5.4s, v7.4s, v3.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	WORD $0x4ea66c47 // smin v7.4s, v2.4s, v6.4s
+	WORD $0x4ea264c2 // smax v2.4s, v6.4s, v2.4s
+	WORD $0x4ea46c06 // smin v6.4s, v0.4s, v4.4s
+	WORD $0x4ea06480 // smax v0.4s, v4.4s, v0.4s
+	WORD $0x4ea26cc4 // smin v4.4s, v6.4s, v2.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4ea56ce6 // smin v6.4s, v7.4s, v5.4s
+	WORD $0x4ea764a5 // smax v5.4s, v5.4s, v7.4s
+	WORD $0x4ea36c87 // smin v7.4s, v4.4s, v3.4s
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	WORD $0x4ea16c44 // smin v4.4s, v2.4s, v1.4s
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	WORD $0x4ea96d02 // smin v2.4s, v8.4s, v9.4s
+	WORD $0x4ea86528 // smax v8.4s, v9.4s, v8.4s
+	WORD $0x4eab6d49 // smin v9.4s, v10.4s, v11.4s
+	WORD $0x4eaa656a // smax v10.4s, v11.4s, v10.4s
+	WORD $0x4ea96c4b // smin v11.4s, v2.4s, v9.4s
+	WORD $0x4ea26522 // smax v2.4s, v9.4s, v2.4s
+	WORD $0x4eaa6d09 // smin v9.4s, v8.4s, v10.4s
+	WORD $0x4ea86548 // smax v8.4s, v10.4s, v8.4s
+	WORD $0x4ea26d2a // smin v10.4s, v9.4s, v2.4s
+	WORD $0x4ea96442 // smax v2.4s, v2.4s, v9.4s
+	WORD $0x4ead6d89 // smin v9.4s, v12.4s, v13.4s
+	WORD $0x4eac65ac // smax v12.4s, v13.4s, v12.4s
+	WORD $0x4eaf6dcd // smin v13.4s, v14.4s, v15.4s
+	WORD $0x4eae65ee // smax v14.4s, v15.4s, v14.4s
+	WORD $0x4ead6d2f // smin v15.4s, v9.4s, v13.4s
+	WORD $0x4ea965a9 // smax v9.4s, v13.4s, v9.4s
+	WORD $0x4eae6d8d // smin v13.4s, v12.4s, v14.4s
+	WORD $0x4eac65cc // smax v12.4s, v14.4s, v12.4s
+	WORD $0x4ea96dae // smin v14.4s, v13.4s, v9.4s
+	WORD $0x4ead6529 // smax v9.4s, v9.4s, v13.4s
+	WORD $0x4eaf6d6d // smin v13.4s, v11.4s, v15.4s
+	WORD $0x4eab65eb // smax v11.4s, v15.4s, v11.4s
+	WORD $0x4ea96c4f // smin v15.4s, v2.4s, v9.4s
+	WORD $0x4ea26522 // smax v2.4s, v9.4s, v2.4s
+	WORD $0x4eab6de9 // smin v9.4s, v15.4s, v11.4s
+	WORD $0x4eaf656b // smax v11.4s, v11.4s, v15.4s
+	WORD $0x4eae6d4f // smin v15.4s, v10.4s, v14.4s
+	WORD $0x4eaa65ca // smax v10.4s, v14.4s, v10.4s
+	WORD $0x4eac6d0e // smin v14.4s, v8.4s, v12.4s
+	WORD $0x4ea86588 // smax v8.4s, v12.4s, v8.4s
+	WORD $0x4eaa6dcc // smin v12.4s, v14.4s, v10.4s
+	WORD $0x4eae654a // smax v10.4s, v10.4s, v14.4s
+	WORD $0x4ea96dee // smin v14.4s, v15.4s, v9.4s
+	WORD $0x4eaf6529 // smax v9.4s, v9.4s, v15.4s
+	WORD $0x4eab6d8f // smin v15.4s, v12.4s, v11.4s
+	WORD $0x4eac656b // smax v11.4s, v11.4s, v12.4s
+	WORD $0x4ea26d4c // smin v12.4s, v10.4s, v2.4s
+	WORD $0x4eaa6442 // smax v2.4s, v2.4s, v10.4s
+	WORD $0x4ead6fea // smin v10.4s, v31.4s, v13.4s
+	WORD $0x4ebf65ad // smax v13.4s, v13.4s, v31.4s
+	WORD $0x4eab6c7f // smin v31.4s, v3.4s, v11.4s
+	WORD $0x4ea36563 // smax v3.4s, v11.4s, v3.4s
+	WORD $0x4ead6feb // smin v11.4s, v31.4s, v13.4s
+	WORD $0x4ebf65ad // smax v13.4s, v13.4s, v31.4s
+	WORD $0x4ea96cbf // smin v31.4s, v5.4s, v9.4s
+	WORD $0x4ea56525 // smax v5.4s, v9.4s, v5.4s
+	WORD $0x4ea26c29 // smin v9.4s, v1.4s, v2.4s
+	WORD $0x4ea16441 // smax v1.4s, v2.4s, v1.4s
+	WORD $0x4ea56d22 // smin v2.4s, v9.4s, v5.4s
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
+	WORD $0x4eab6fe9 // smin v9.4s, v31.4s, v11.4s
+	WORD $0x4ebf656b // smax v11.4s, v11.4s, v31.4s
+	WORD $0x4ead6c5f // smin v31.4s, v2.4s, v13.4s
+	WORD $0x4ea265a2 // smax v2.4s, v13.4s, v2.4s
+	WORD $0x4ea36cad // smin v13.4s, v5.4s, v3.4s
+	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
+	WORD $0x4eae6cc5 // smin v5.4s, v6.4s, v14.4s
+	WORD $0x4ea665c6 // smax v6.4s, v14.4s, v6.4s
+	WORD $0x4eac6c8e // smin v14.4s, v4.4s, v12.4s
+	WORD $0x4ea46584 // smax v4.4s, v12.4s, v4.4s
+	WORD $0x4ea66dcc // smin v12.4s, v14.4s, v6.4s
+	WORD $0x4eae64c6 // smax v6.4s, v6.4s, v14.4s
+	WORD $0x4eaf6cee // smin v14.4s, v7.4s, v15.4s
+	WORD $0x4ea765e7 // smax v7.4s, v15.4s, v7.4s
+	WORD $0x4ea86c0f // smin v15.4s, v0.4s, v8.4s
+	WORD $0x4ea06500 // smax v0.4s, v8.4s, v0.4s
+	WORD $0x3d800be0 // str q0, [sp,#32]
+	WORD $0x4ea76de0 // smin v0.4s, v15.4s, v7.4s
+	WORD $0x4eaf64e7 // smax v7.4s, v7.4s, v15.4s
+	WORD $0x4eac6dc8 // smin v8.4s, v14.4s, v12.4s
+	WORD $0x4eae658c // smax v12.4s, v12.4s, v14.4s
+	WORD $0x4ea66c0e // smin v14.4s, v0.4s, v6.4s
+	WORD $0x4ea064c0 // smax v0.4s, v6.4s, v0.4s
+	WORD $0x4ea46ce6 // smin v6.4s, v7.4s, v4.4s
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
+	WORD $0x4ea96ca7 // smin v7.4s, v5.4s, v9.4s
+	WORD $0x4ea56525 // smax v5.4s, v9.4s, v5.4s
+	WORD $0x4eab6d09 // smin v9.4s, v8.4s, v11.4s
+	WORD $0x4ea86568 // smax v8.4s, v11.4s, v8.4s
+	WORD $0x4ebf6d8b // smin v11.4s, v12.4s, v31.4s
+	WORD $0x4eac67ec // smax v12.4s, v31.4s, v12.4s
+	WORD $0x4ea26dcf // smin v15.4s, v14.4s, v2.4s
+	WORD $0x4eae6442 // smax v2.4s, v2.4s, v14.4s
+	WORD $0x4ead6c0e // smin v14.4s, v0.4s, v13.4s
+	WORD $0x4ea065a0 // smax v0.4s, v13.4s, v0.4s
+	WORD $0x4ea36ccd // smin v13.4s, v6.4s, v3.4s
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	WORD $0x4ea16c86 // smin v6.4s, v4.4s, v1.4s
+	WORD $0x4ea46421 // smax v1.4s, v1.4s, v4.4s
+	WORD $0x4eb16e04 // smin v4.4s, v16.4s, v17.4s
+	WORD $0x4eb06630 // smax v16.4s, v17.4s, v16.4s
+	WORD $0x4eb36e51 // smin v17.4s, v18.4s, v19.4s
+	WORD $0x4eb26672 // smax v18.4s, v19.4s, v18.4s
+	WORD $0x4eb16c93 // smin v19.4s, v4.4s, v17.4s
+	WORD $0x4ea46624 // smax v4.4s, v17.4s, v4.4s
+	WORD $0x4eb26e11 // smin v17.4s, v16.4s, v18.4s
+	WORD $0x4eb06650 // smax v16.4s, v18.4s, v16.4s
+	WORD $0x4ea46e32 // smin v18.4s, v17.4s, v4.4s
+	WORD $0x4eb16484 // smax v4.4s, v4.4s, v17.4s
+	WORD $0x4eb56e91 // smin v17.4s, v20.4s, v21.4s
+	WORD $0x4eb466b4 // smax v20.4s, v21.4s, v20.4s
+	WORD $0x4eb76ed5 // smin v21.4s, v22.4s, v23.4s
+	WORD $0x4eb666f6 // smax v22.4s, v23.4s, v22.4s
+	WORD $0x4eb56e37 // smin v23.4s, v17.4s, v21.4s
+	WORD $0x4eb166b1 // smax v17.4s, v21.4s, v17.4s
+	WORD $0x4eb66e95 // smin v21.4s, v20.4s, v22.4s
+	WORD $0x4eb466d4 // smax v20.4s, v22.4s, v20.4s
+	WORD $0x4eb16eb6 // smin v22.4s, v21.4s, v17.4s
+	WORD $0x4eb56631 // smax v17.4s, v17.4s, v21.4s
+	WORD $0x4eb76e75 // smin v21.4s, v19.4s, v23.4s
+	WORD $0x4eb366f3 // smax v19.4s, v23.4s, v19.4s
+	WORD $0x4eb16c97 // smin v23.4s, v4.4s, v17.4s
+	WORD $0x4ea46624 // smax v4.4s, v17.4s, v4.4s
+	WORD $0x4eb36ef1 // smin v17.4s, v23.4s, v19.4s
+	WORD $0x4eb76673 // smax v19.4s, v19.4s, v23.4s
+	WORD $0x4eb66e57 // smin v23.4s, v18.4s, v22.4s
+	WORD $0x4eb266d2 // smax v18.4s, v22.4s, v18.4s
+	WORD $0x4eb46e16 // smin v22.4s, v16.4s, v20.4s
+	WORD $0x4eb06690 // smax v16.4s, v20.4s, v16.4s
+	WORD $0x4eb26ed4 // smin v20.4s, v22.4s, v18.4s
+	WORD $0x4eb66652 // smax v18.4s, v18.4s, v22.4s
+	WORD $0x4eb16ef6 // smin v22.4s, v23.4s, v17.4s
+	WORD $0x4eb76631 // smax v17.4s, v17.4s, v23.4s
+	WORD $0x4eb36e97 // smin v23.4s, v20.4s, v19.4s
+	WORD $0x4eb46673 // smax v19.4s, v19.4s, v20.4s
+	WORD $0x4ea46e54 // smin v20.4s, v18.4s, v4.4s
+	WORD $0x4eb26484 // smax v4.4s, v4.4s, v18.4s
+	WORD $0x4eb96f12 // smin v18.4s, v24.4s, v25.4s
+	WORD $0x4eb86738 // smax v24.4s, v25.4s, v24.4s
+	WORD $0x4ebb6f59 // smin v25.4s, v26.4s, v27.4s
+	WORD $0x4eba677a // smax v26.4s, v27.4s, v26.4s
+	WORD $0x4eb96e5b // smin v27.4s, v18.4s, v25.4s
+	WORD $0x4eb26732 // smax v18.4s, v25.4s, v18.4s
+	WORD $0x4eba6f19 // smin v25.4s, v24.4s, v26.4s
+	WORD $0x4eb86758 // smax v24.4s, v26.4s, v24.4s
+	WORD $0x4eb26f3a // smin v26.4s, v25.4s, v18.4s
+	WORD $0x4eb96652 // smax v18.4s, v18.4s, v25.4s
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x4ebc6f39 // smin v25.4s, v25.4s, v28.4s
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
+	WORD $0x4ebf679c // smax v28.4s, v28.4s, v31.4s
+	WORD $0x4ebe6fbf // smin v31.4s, v29.4s, v30.4s
+	WORD $0x4ebd67dd // smax v29.4s, v30.4s, v29.4s
+	WORD $0x4ebf6f3e // smin v30.4s, v25.4s, v31.4s
+	WORD $0x4eb967f9 // smax v25.4s, v31.4s, v25.4s
+	WORD $0x4ebd6f9f // smin v31.4s, v28.4s, v29.4s
+	WORD $0x4ebc67bc // smax v28.4s, v29.4s, v28.4s
+	WORD $0x4eb96ffd // smin v29.4s, v31.4s, v25.4s
+	WORD $0x4ebf6739 // smax v25.4s, v25.4s, v31.4s
+	WORD $0x4ebe6f7f // smin v31.4s, v27.4s, v30.4s
+	WORD $0x4ebb67db // smax v27.4s, v30.4s, v27.4s
+	WORD $0x4eb96e5e // smin v30.4s, v18.4s, v25.4s
+	WORD $0x4eb26732 // smax v18.4s, v25.4s, v18.4s
+	WORD $0x4ebb6fd9 // smin v25.4s, v30.4s, v27.4s
+	WORD $0x4ebe677b // smax v27.4s, v27.4s, v30.4s
+	WORD $0x4ebd6f5e // smin v30.4s, v26.4s, v29.4s
+	WORD $0x4eba67ba // smax v26.4s, v29.4s, v26.4s
+	WORD $0x4ebc6f1d // smin v29.4s, v24.4s, v28.4s
+	WORD $0x4eb86798 // smax v24.4s, v28.4s, v24.4s
+	WORD $0x4eba6fbc // smin v28.4s, v29.4s, v26.4s
+	WORD $0x4ebd675a // smax v26.4s, v26.4s, v29.4s
+	WORD $0x4eb96fdd // smin v29.4s, v30.4s, v25.4s
+	WORD $0x4ebe6739 // smax v25.4s, v25.4s, v30.4s
+	WORD $0x4ebb6f9e // smin v30.4s, v28.4s, v27.4s
+	WORD $0x4ebc677b // smax v27.4s, v27.4s, v28.4s
+	WORD $0x4eb26f5c // smin v28.4s, v26.4s, v18.4s
+	WORD $0x4eba6652 // smax v18.4s, v18.4s, v26.4s
+	WORD $0x4ebf6eba // smin v26.4s, v21.4s, v31.4s
+	WORD $0x4eb567f5 // smax v21.4s, v31.4s, v21.4s
+	WORD $0x4ebb6e7f // smin v31.4s, v19.4s, v27.4s
+	WORD $0x4eb36773 // smax v19.4s, v27.4s, v19.4s
+	WORD $0x4eb56ffb // smin v27.4s, v31.4s, v21.4s
+	WORD $0x4ebf66b5 // smax v21.4s, v21.4s, v31.4s
+	WORD $0x4eb96e3f // smin v31.4s, v17.4s, v25.4s
+	WORD $0x4eb16731 // smax v17.4s, v25.4s, v17.4s
+	WORD $0x4eb26c99 // smin v25.4s, v4.4s, v18.4s
+	WORD $0x4ea46644 // smax v4.4s, v18.4s, v4.4s
+	WORD $0x4eb16f32 // smin v18.4s, v25.4s, v17.4s
+	WORD $0x4eb96631 // smax v17.4s, v17.4s, v25.4s
+	WORD $0x4ebb6ff9 // smin v25.4s, v31.4s, v27.4s
+	WORD $0x4ebf677b // smax v27.4s, v27.4s, v31.4s
+	WORD $0x4eb56e5f // smin v31.4s, v18.4s, v21.4s
+	WORD $0x4eb266b2 // smax v18.4s, v21.4s, v18.4s
+	WORD $0x4eb36e35 // smin v21.4s, v17.4s, v19.4s
+	WORD $0x4eb16671 // smax v17.4s, v19.4s, v17.4s
+	WORD $0x4ebd6ed3 // smin v19.4s, v22.4s, v29.4s
+	WORD $0x4eb667b6 // smax v22.4s, v29.4s, v22.4s
+	WORD $0x4ebc6e9d // smin v29.4s, v20.4s, v28.4s
+	WORD $0x4eb46794 // smax v20.4s, v28.4s, v20.4s
+	WORD $0x4eb66fbc // smin v28.4s, v29.4s, v22.4s
+	WORD $0x4ebd66d6 // smax v22.4s, v22.4s, v29.4s
+	WORD $0x4ebe6efd // smin v29.4s, v23.4s, v30.4s
+	WORD $0x4eb767d7 // smax v23.4s, v30.4s, v23.4s
+	WORD $0x4eb86e1e // smin v30.4s, v16.4s, v24.4s
+	WORD $0x4eb06710 // smax v16.4s, v24.4s, v16.4s
+	WORD $0x4eb76fd8 // smin v24.4s, v30.4s, v23.4s
+	WORD $0x4ebe66f7 // smax v23.4s, v23.4s, v30.4s
+	WORD $0x4ebc6fbe // smin v30.4s, v29.4s, v28.4s
+	WORD $0x4ebd679c // smax v28.4s, v28.4s, v29.4s
+	WORD $0x4eb66f1d // smin v29.4s, v24.4s, v22.4s
+	WORD $0x4eb866d6 // smax v22.4s, v22.4s, v24.4s
+	WORD $0x4eb46ef8 // smin v24.4s, v23.4s, v20.4s
+	WORD $0x4eb76694 // smax v20.4s, v20.4s, v23.4s
+	WORD $0x4eb96e77 // smin v23.4s, v19.4s, v25.4s
+	WORD $0x4eb36733 // smax v19.4s, v25.4s, v19.4s
+	WORD $0x4ebb6fd9 // smin v25.4s, v30.4s, v27.4s
+	WORD $0x4ebe677b // smax v27.4s, v27.4s, v30.4s
+	WORD $0x4ebf6f9e // smin v30.4s, v28.4s, v31.4s
+	WORD $0x4ebc67fc // smax v28.4s, v31.4s, v28.4s
+	WORD $0x4eb26fbf // smin v31.4s, v29.4s, v18.4s
+	WORD $0x4ebd6652 // smax v18.4s, v18.4s, v29.4s
+	WORD $0x4eb56edd // smin v29.4s, v22.4s, v21.4s
+	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
+	WORD $0x4eb16f16 // smin v22.4s, v24.4s, v17.4s
+	WORD $0x4eb86631 // smax v17.4s, v17.4s, v24.4s
+	WORD $0x4ea46e98 // smin v24.4s, v20.4s, v4.4s
+	WORD $0x4eb46484 // smax v4.4s, v4.4s, v20.4s
+	WORD $0x4eba6d54 // smin v20.4s, v10.4s, v26.4s
+	WORD $0x3d8007f4 // str q20, [sp,#16]
+	WORD $0x4eaa674a // smax v10.4s, v26.4s, v10.4s
+	WORD $0x4eb26c54 // smin v20.4s, v2.4s, v18.4s
+	WORD $0x4ea26642 // smax v2.4s, v18.4s, v2.4s
+	WORD $0x4eaa6e92 // smin v18.4s, v20.4s, v10.4s
+	WORD $0x4eb4654a // smax v10.4s, v10.4s, v20.4s
+	WORD $0x4ebb6d14 // smin v20.4s, v8.4s, v27.4s
+	WORD $0x4ea86768 // smax v8.4s, v27.4s, v8.4s
+	WORD $0x4eb16c7a // smin v26.4s, v3.4s, v17.4s
+	WORD $0x4ea36623 // smax v3.4s, v17.4s, v3.4s
+	WORD $0x4ea86f51 // smin v17.4s, v26.4s, v8.4s
+	WORD $0x4eba6508 // smax v8.4s, v8.4s, v26.4s
+	WORD $0x4eb26e9a // smin v26.4s, v20.4s, v18.4s
+	WORD $0x4eb46652 // smax v18.4s, v18.4s, v20.4s
+	WORD $0x4eaa6e34 // smin v20.4s, v17.4s, v10.4s
+	WORD $0x4eb1654a // smax v10.4s, v10.4s, v17.4s
+	WORD $0x4ea26d11 // smin v17.4s, v8.4s, v2.4s
+	WORD $0x4ea86442 // smax v2.4s, v2.4s, v8.4s
+	WORD $0x4eb36ca8 // smin v8.4s, v5.4s, v19.4s
+	WORD $0x4ea56665 // smax v5.4s, v19.4s, v5.4s
+	WORD $0x4eb56c13 // smin v19.4s, v0.4s, v21.4s
+	WORD $0x4ea066a0 // smax v0.4s, v21.4s, v0.4s
+	WORD $0x4ea56e75 // smin v21.4s, v19.4s, v5.4s
+	WORD $0x4eb364a5 // smax v5.4s, v5.4s, v19.4s
+	WORD $0x4ebc6d93 // smin v19.4s, v12.4s, v28.4s
+	WORD $0x4eac678c // smax v12.4s, v28.4s, v12.4s
+	WORD $0x4ea46c3b // smin v27.4s, v1.4s, v4.4s
+	WORD $0x4ea16481 // smax v1.4s, v4.4s, v1.4s
+	WORD $0x4eac6f64 // smin v4.4s, v27.4s, v12.4s
+	WORD $0x4ebb658c // smax v12.4s, v12.4s, v27.4s
+	WORD $0x4eb56e7b // smin v27.4s, v19.4s, v21.4s
+	WORD $0x4eb366b3 // smax v19.4s, v21.4s, v19.4s
+	WORD $0x4ea56c95 // smin v21.4s, v4.4s, v5.4s
+	WORD $0x4ea464a4 // smax v4.4s, v5.4s, v4.4s
+	WORD $0x4ea06d85 // smin v5.4s, v12.4s, v0.4s
+	WORD $0x4eac6400 // smax v0.4s, v0.4s, v12.4s
+	WORD $0x4eba6d0c // smin v12.4s, v8.4s, v26.4s
+	WORD $0x4ea86748 // smax v8.4s, v26.4s, v8.4s
+	WORD $0x4eb26f7a // smin v26.4s, v27.4s, v18.4s
+	WORD $0x4ebb6652 // smax v18.4s, v18.4s, v27.4s
+	WORD $0x4eb46e7b // smin v27.4s, v19.4s, v20.4s
+	WORD $0x4eb36693 // smax v19.4s, v20.4s, v19.4s
+	WORD $0x4eaa6eb4 // smin v20.4s, v21.4s, v10.4s
+	WORD $0x4eb5654a // smax v10.4s, v10.4s, v21.4s
+	WORD $0x4eb16c95 // smin v21.4s, v4.4s, v17.4s
+	WORD $0x4ea46624 // smax v4.4s, v17.4s, v4.4s
+	WORD $0x4ea26cb1 // smin v17.4s, v5.4s, v2.4s
+	WORD $0x4ea56442 // smax v2.4s, v2.4s, v5.4s
+	WORD $0x4ea36c05 // smin v5.4s, v0.4s, v3.4s
+	WORD $0x4ea06460 // smax v0.4s, v3.4s, v0.4s
+	WORD $0x4eb76ce3 // smin v3.4s, v7.4s, v23.4s
+	WORD $0x4ea766e7 // smax v7.4s, v23.4s, v7.4s
+	WORD $0x4ebd6dd7 // smin v23.4s, v14.4s, v29.4s
+	WORD $0x4eae67ae // smax v14.4s, v29.4s, v14.4s
+	WORD $0x4ea76efc // smin v28.4s, v23.4s, v7.4s
+	WORD $0x4eb764e7 // smax v7.4s, v7.4s, v23.4s
+	WORD $0x4ebe6d77 // smin v23.4s, v11.4s, v30.4s
+	WORD $0x4eab67cb // smax v11.4s, v30.4s, v11.4s
+	WORD $0x4eb86cdd // smin v29.4s, v6.4s, v24.4s
+	WORD $0x4ea66706 // smax v6.4s, v24.4s, v6.4s
+	WORD $0x4eab6fb8 // smin v24.4s, v29.4s, v11.4s
+	WORD $0x4ebd656b // smax v11.4s, v11.4s, v29.4s
+	WORD $0x4ebc6efd // smin v29.4s, v23.4s, v28.4s
+	WORD $0x4eb76797 // smax v23.4s, v28.4s, v23.4s
+	WORD $0x4ea76f1c // smin v28.4s, v24.4s, v7.4s
+	WORD $0x4eb864e7 // smax v7.4s, v7.4s, v24.4s
+	WORD $0x4eae6d78 // smin v24.4s, v11.4s, v14.4s
+	WORD $0x4eab65cb // smax v11.4s, v14.4s, v11.4s
+	WORD $0x4eb96d2e // smin v14.4s, v9.4s, v25.4s
+	WORD $0x4ea96729 // smax v9.4s, v25.4s, v9.4s
+	WORD $0x4eb66db9 // smin v25.4s, v13.4s, v22.4s
+	WORD $0x4ead66cd // smax v13.4s, v22.4s, v13.4s
+	WORD $0x4ea96f36 // smin v22.4s, v25.4s, v9.4s
+	WORD $0x4eb96529 // smax v9.4s, v9.4s, v25.4s
+	WORD $0x4ebf6df9 // smin v25.4s, v15.4s, v31.4s
+	WORD $0x4eaf67ef // smax v15.4s, v31.4s, v15.4s
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x4eb06fde // smin v30.4s, v30.4s, v16.4s
+	WORD $0x3dc00bff // ldr q31, [sp,#32]
+	WORD $0x4ebf6610 // smax v16.4s, v16.4s, v31.4s
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x4eaf6fd0 // smin v16.4s, v30.4s, v15.4s
+	WORD $0x4ebe65ef // smax v15.4s, v15.4s, v30.4s
+	WORD $0x4eb66f3e // smin v30.4s, v25.4s, v22.4s
+	WORD $0x4eb966d6 // smax v22.4s, v22.4s, v25.4s
+	WORD $0x4ea96e19 // smin v25.4s, v16.4s, v9.4s
+	WORD $0x4eb06529 // smax v9.4s, v9.4s, v16.4s
+	WORD $0x4ead6df0 // smin v16.4s, v15.4s, v13.4s
+	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
+	WORD $0x4ebd6dcf // smin v15.4s, v14.4s, v29.4s
+	WORD $0x4eae67ae // smax v14.4s, v29.4s, v14.4s
+	WORD $0x4eb76fdd // smin v29.4s, v30.4s, v23.4s
+	WORD $0x4ebe66f7 // smax v23.4s, v23.4s, v30.4s
+	WORD $0x4ebc6ede // smin v30.4s, v22.4s, v28.4s
+	WORD $0x4eb66796 // smax v22.4s, v28.4s, v22.4s
+	WORD $0x4ea76f3c // smin v28.4s, v25.4s, v7.4s
+	WORD $0x4eb964e7 // smax v7.4s, v7.4s, v25.4s
+	WORD $0x4eb86d39 // smin v25.4s, v9.4s, v24.4s
+	WORD $0x4ea96709 // smax v9.4s, v24.4s, v9.4s
+	WORD $0x4eab6e18 // smin v24.4s, v16.4s, v11.4s
+	WORD $0x4eb0656b // smax v11.4s, v11.4s, v16.4s
+	WORD $0x4ea66db0 // smin v16.4s, v13.4s, v6.4s
+	WORD $0x4ead64c6 // smax v6.4s, v6.4s, v13.4s
+	WORD $0x4eac6c6d // smin v13.4s, v3.4s, v12.4s
+	WORD $0x4ea36583 // smax v3.4s, v12.4s, v3.4s
+	WORD $0x4ea86dec // smin v12.4s, v15.4s, v8.4s
+	WORD $0x4eaf6508 // smax v8.4s, v8.4s, v15.4s
+	WORD $0x4eba6dcf // smin v15.4s, v14.4s, v26.4s
+	WORD $0x4eae674e // smax v14.4s, v26.4s, v14.4s
+	WORD $0x4eb26fba // smin v26.4s, v29.4s, v18.4s
+	WORD $0x4ebd6652 // smax v18.4s, v18.4s, v29.4s
+	WORD $0x4ebb6efd // smin v29.4s, v23.4s, v27.4s
+	WORD $0x4eb76777 // smax v23.4s, v27.4s, v23.4s
+	WORD $0x4eb36fdb // smin v27.4s, v30.4s, v19.4s
+	WORD $0x4ebe6673 // smax v19.4s, v19.4s, v30.4s
+	WORD $0x4eb46ede // smin v30.4s, v22.4s, v20.4s
+	WORD $0x4eb66694 // smax v20.4s, v20.4s, v22.4s
+	WORD $0x4eaa6f96 // smin v22.4s, v28.4s, v10.4s
+	WORD $0x4ebc654a // smax v10.4s, v10.4s, v28.4s
+	WORD $0x4eb56cfc // smin v28.4s, v7.4s, v21.4s
+	WORD $0x4ea766a7 // smax v7.4s, v21.4s, v7.4s
+	WORD $0x4ea46f35 // smin v21.4s, v25.4s, v4.4s
+	WORD $0x4eb96484 // smax v4.4s, v4.4s, v25.4s
+	WORD $0x4eb16d39 // smin v25.4s, v9.4s, v17.4s
+	WORD $0x4ea96629 // smax v9.4s, v17.4s, v9.4s
+	WORD $0x4ea26f11 // smin v17.4s, v24.4s, v2.4s
+	WORD $0x4eb86442 // smax v2.4s, v2.4s, v24.4s
+	WORD $0x4ea56d78 // smin v24.4s, v11.4s, v5.4s
+	WORD $0x4eab64a5 // smax v5.4s, v5.4s, v11.4s
+	WORD $0x4ea06e0b // smin v11.4s, v16.4s, v0.4s
+	WORD $0x4eb06400 // smax v0.4s, v0.4s, v16.4s
+	WORD $0x4ea16cd0 // smin v16.4s, v6.4s, v1.4s
+	WORD $0x4ea66421 // smax v1.4s, v1.4s, v6.4s
+	WORD $0x3dc007e6 // ldr q6, [sp,#16]
+	WORD $0x4e8d18c6 // uzp1 v6.4s, v6.4s, v13.4s
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
+	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
+	WORD $0x3d8007ed // str q13, [sp,#16]
+	WORD $0x4e8c186d // uzp1 v13.4s, v3.4s, v12.4s
+	WORD $0x4e8c5863 // uzp2 v3.4s, v3.4s, v12.4s
+	WORD $0x4e8f190c // uzp1 v12.4s, v8.4s, v15.4s
+	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
+	WORD $0x4e9a19cf // uzp1 v15.4s, v14.4s, v26.4s
+	WORD $0x4e9a59ce // uzp2 v14.4s, v14.4s, v26.4s
+	WORD $0x4e9d1a5a // uzp1 v26.4s, v18.4s, v29.4s
+	WORD $0x4e9d5a52 // uzp2 v18.4s, v18.4s, v29.4s
+	WORD $0x4e9b1afd // uzp1 v29.4s, v23.4s, v27.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x4e9e1a7b // uzp1 v27.4s, v19.4s, v30.4s
+	WORD $0x4e9e5a73 // uzp2 v19.4s, v19.4s, v30.4s
+	WORD $0x4e961a9e // uzp1 v30.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e9c1956 // uzp1 v22.4s, v10.4s, v28.4s
+	WORD $0x4e9c594a // uzp2 v10.4s, v10.4s, v28.4s
+	WORD $0x4e9518fc // uzp1 v28.4s, v7.4s, v21.4s
+	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
+	WORD $0x4e991895 // uzp1 v21.4s, v4.4s, v25.4s
+	WORD $0x4e995884 // uzp2 v4.4s, v4.4s, v25.4s
+	WORD $0x4e911939 // uzp1 v25.4s, v9.4s, v17.4s
+	WORD $0x4e915929 // uzp2 v9.4s, v9.4s, v17.4s
+	WORD $0x4e981851 // uzp1 v17.4s, v2.4s, v24.4s
+	WORD $0x4e985842 // uzp2 v2.4s, v2.4s, v24.4s
+	WORD $0x4e8b18b8 // uzp1 v24.4s, v5.4s, v11.4s
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	WORD $0x4e90180b // uzp1 v11.4s, v0.4s, v16.4s
+	WORD $0x4e905800 // uzp2 v0.4s, v0.4s, v16.4s
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x4e901830 // uzp1 v16.4s, v1.4s, v16.4s
+	WORD $0x3dc00bff // ldr q31, [sp,#32]
+	WORD $0x4e9f5821 // uzp2 v1.4s, v1.4s, v31.4s
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V31
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V31
+	WORD $0x4e1f00a5 // tbl v5.16b, {v5.16b}, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V31
+	WORD $0x4e1f0129 // tbl v9.16b, {v9.16b}, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V31
+	WORD $0x4e1f00e7 // tbl v7.16b, {v7.16b}, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V31
+	WORD $0x4e1f0294 // tbl v20.16b, {v20.16b}, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V31
+	WORD $0x4e1f02f7 // tbl v23.16b, {v23.16b}, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V31
+	WORD $0x4e1f01ce // tbl v14.16b, {v14.16b}, v31.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V31
+	WORD $0x4e1f0063 // tbl v3.16b, {v3.16b}, v31.16b
+	WORD $0x4ea16cdf // smin v31.4s, v6.4s, v1.4s
+	WORD $0x4ea66421 // smax v1.4s, v1.4s, v6.4s
+	WORD $0x4ea56d86 // smin v6.4s, v12.4s, v5.4s
+	WORD $0x4eac64a5 // smax v5.4s, v5.4s, v12.4s
+	WORD $0x4ea96f4c // smin v12.4s, v26.4s, v9.4s
+	WORD $0x4eba6529 // smax v9.4s, v9.4s, v26.4s
+	WORD $0x4ea76f7a // smin v26.4s, v27.4s, v7.4s
+	WORD $0x4ebb64e7 // smax v7.4s, v7.4s, v27.4s
+	WORD $0x4eb46edb // smin v27.4s, v22.4s, v20.4s
+	WORD $0x4eb66694 // smax v20.4s, v20.4s, v22.4s
+	WORD $0x4eb76eb6 // smin v22.4s, v21.4s, v23.4s
+	WORD $0x4eb566f5 // smax v21.4s, v23.4s, v21.4s
+	WORD $0x4eae6e37 // smin v23.4s, v17.4s, v14.4s
+	WORD $0x4eb165ce // smax v14.4s, v14.4s, v17.4s
+	WORD $0x4ea36d71 // smin v17.4s, v11.4s, v3.4s
+	WORD $0x4eab6463 // smax v3.4s, v3.4s, v11.4s
+	WORD $0x4ebb6feb // smin v11.4s, v31.4s, v27.4s
+	WORD $0x4ebf677b // smax v27.4s, v27.4s, v31.4s
+	WORD $0x4eb46c3f // smin v31.4s, v1.4s, v20.4s
+	WORD $0x4ea16681 // smax v1.4s, v20.4s, v1.4s
+	WORD $0x4eb66cd4 // smin v20.4s, v6.4s, v22.4s
+	WORD $0x4ea666c6 // smax v6.4s, v22.4s, v6.4s
+	WORD $0x4eb56cb6 // smin v22.4s, v5.4s, v21.4s
+	WORD $0x4ea566a5 // smax v5.4s, v21.4s, v5.4s
+	WORD $0x4eb76d95 // smin v21.4s, v12.4s, v23.4s
+	WORD $0x4eac66ec // smax v12.4s, v23.4s, v12.4s
+	WORD $0x4eae6d37 // smin v23.4s, v9.4s, v14.4s
+	WORD $0x4ea965c9 // smax v9.4s, v14.4s, v9.4s
+	WORD $0x4eb16f4e // smin v14.4s, v26.4s, v17.4s
+	WORD $0x4eba6631 // smax v17.4s, v17.4s, v26.4s
+	WORD $0x4ea36cfa // smin v26.4s, v7.4s, v3.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	WORD $0x4eb56d67 // smin v7.4s, v11.4s, v21.4s
+	WORD $0x4eab66ab // smax v11.4s, v21.4s, v11.4s
+	WORD $0x4eb76ff5 // smin v21.4s, v31.4s, v23.4s
+	WORD $0x4ebf66f7 // smax v23.4s, v23.4s, v31.4s
+	WORD $0x4eae6e9f // smin v31.4s, v20.4s, v14.4s
+	WORD $0x4eb465ce // smax v14.4s, v14.4s, v20.4s
+	WORD $0x4eba6ed4 // smin v20.4s, v22.4s, v26.4s
+	WORD $0x4eb66756 // smax v22.4s, v26.4s, v22.4s
+	WORD $0x4eac6f7a // smin v26.4s, v27.4s, v12.4s
+	WORD $0x4ebb658c // smax v12.4s, v12.4s, v27.4s
+	WORD $0x4ea96c3b // smin v27.4s, v1.4s, v9.4s
+	WORD $0x4ea16521 // smax v1.4s, v9.4s, v1.4s
+	WORD $0x4eb16cc9 // smin v9.4s, v6.4s, v17.4s
+	WORD $0x4ea66626 // smax v6.4s, v17.4s, v6.4s
+	WORD $0x4ea36cb1 // smin v17.4s, v5.4s, v3.4s
+	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
+	WORD $0x4ebf6ce5 // smin v5.4s, v7.4s, v31.4s
+	WORD $0x4ea767e7 // smax v7.4s, v31.4s, v7.4s
+	WORD $0x4eb46ebf // smin v31.4s, v21.4s, v20.4s
+	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
+	WORD $0x4eae6d75 // smin v21.4s, v11.4s, v14.4s
+	WORD $0x4eab65cb // smax v11.4s, v14.4s, v11.4s
+	WORD $0x4eb66eee // smin v14.4s, v23.4s, v22.4s
+	WORD $0x4eb766d6 // smax v22.4s, v22.4s, v23.4s
+	WORD $0x4ea96f57 // smin v23.4s, v26.4s, v9.4s
+	WORD $0x4eba6529 // smax v9.4s, v9.4s, v26.4s
+	WORD $0x4eb16f7a // smin v26.4s, v27.4s, v17.4s
+	WORD $0x4ebb6631 // smax v17.4s, v17.4s, v27.4s
+	WORD $0x4ea66d9b // smin v27.4s, v12.4s, v6.4s
+	WORD $0x4eac64c6 // smax v6.4s, v6.4s, v12.4s
+	WORD $0x4ea36c2c // smin v12.4s, v1.4s, v3.4s
+	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
+	WORD $0x3d800be1 // str q1, [sp,#32]
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V3
+	WORD $0x4e030143 // tbl v3.16b, {v10.16b}, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V4
+	WORD $0x4e040264 // tbl v4.16b, {v19.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V10
+	WORD $0x4e0a024a // tbl v10.16b, {v18.16b}, v10.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V18
+	WORD $0x4e120108 // tbl v8.16b, {v8.16b}, v18.16b
+	WORD $0x3dc007f2 // ldr q18, [sp,#16]
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V19
+	WORD $0x4e130252 // tbl v18.16b, {v18.16b}, v19.16b
+	WORD $0x4ea06db3 // smin v19.4s, v13.4s, v0.4s
+	WORD $0x4ead6400 // smax v0.4s, v0.4s, v13.4s
+	WORD $0x4ea16ded // smin v13.4s, v15.4s, v1.4s
+	WORD $0x4eaf6421 // smax v1.4s, v1.4s, v15.4s
+	WORD $0x4ea26faf // smin v15.4s, v29.4s, v2.4s
+	WORD $0x4ebd6442 // smax v2.4s, v2.4s, v29.4s
+	WORD $0x4ea36fdd // smin v29.4s, v30.4s, v3.4s
+	WORD $0x4ebe6463 // smax v3.4s, v3.4s, v30.4s
+	WORD $0x4ea46f9e // smin v30.4s, v28.4s, v4.4s
+	WORD $0x4ebc6484 // smax v4.4s, v4.4s, v28.4s
+	WORD $0x4eaa6f3c // smin v28.4s, v25.4s, v10.4s
+	WORD $0x4eb9654a // smax v10.4s, v10.4s, v25.4s
+	WORD $0x4ea86f19 // smin v25.4s, v24.4s, v8.4s
+	WORD $0x4eb86508 // smax v8.4s, v8.4s, v24.4s
+	WORD $0x4eb26e18 // smin v24.4s, v16.4s, v18.4s
+	WORD $0x4eb06650 // smax v16.4s, v18.4s, v16.4s
+	WORD $0x4ebe6e72 // smin v18.4s, v19.4s, v30.4s
+	WORD $0x4eb367d3 // smax v19.4s, v30.4s, v19.4s
+	WORD $0x4ea46c1e // smin v30.4s, v0.4s, v4.4s
+	WORD $0x4ea06480 // smax v0.4s, v4.4s, v0.4s
+	WORD $0x4ebc6da4 // smin v4.4s, v13.4s, v28.4s
+	WORD $0x4ead678d // smax v13.4s, v28.4s, v13.4s
+	WORD $0x4eaa6c3c // smin v28.4s, v1.4s, v10.4s
+	WORD $0x4ea16541 // smax v1.4s, v10.4s, v1.4s
+	WORD $0x4eb96dea // smin v10.4s, v15.4s, v25.4s
+	WORD $0x4eaf672f // smax v15.4s, v25.4s, v15.4s
+	WORD $0x4ea86c59 // smin v25.4s, v2.4s, v8.4s
+	WORD $0x4ea26502 // smax v2.4s, v8.4s, v2.4s
+	WORD $0x4eb86fa8 // smin v8.4s, v29.4s, v24.4s
+	WORD $0x4ebd6718 // smax v24.4s, v24.4s, v29.4s
+	WORD $0x4eb06c7d // smin v29.4s, v3.4s, v16.4s
+	WORD $0x4ea36603 // smax v3.4s, v16.4s, v3.4s
+	WORD $0x4eaa6e50 // smin v16.4s, v18.4s, v10.4s
+	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
+	WORD $0x4eb96fd2 // smin v18.4s, v30.4s, v25.4s
+	WORD $0x4ebe6739 // smax v25.4s, v25.4s, v30.4s
+	WORD $0x4ea86c9e // smin v30.4s, v4.4s, v8.4s
+	WORD $0x4ea46504 // smax v4.4s, v8.4s, v4.4s
+	WORD $0x4ebd6f88 // smin v8.4s, v28.4s, v29.4s
+	WORD $0x4ebc67bc // smax v28.4s, v29.4s, v28.4s
+	WORD $0x4eaf6e7d // smin v29.4s, v19.4s, v15.4s
+	WORD $0x4eb365ef // smax v15.4s, v15.4s, v19.4s
+	WORD $0x4ea26c13 // smin v19.4s, v0.4s, v2.4s
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	WORD $0x4eb86da2 // smin v2.4s, v13.4s, v24.4s
+	WORD $0x4ead670d // smax v13.4s, v24.4s, v13.4s
+	WORD $0x4ea36c38 // smin v24.4s, v1.4s, v3.4s
+	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
+	WORD $0x4ebe6e03 // smin v3.4s, v16.4s, v30.4s
+	WORD $0x4eb067d0 // smax v16.4s, v30.4s, v16.4s
+	WORD $0x4ea86e5e // smin v30.4s, v18.4s, v8.4s
+	WORD $0x4eb26508 // smax v8.4s, v8.4s, v18.4s
+	WORD $0x4ea46d52 // smin v18.4s, v10.4s, v4.4s
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
+	WORD $0x4ebc6f2a // smin v10.4s, v25.4s, v28.4s
+	WORD $0x4eb96799 // smax v25.4s, v28.4s, v25.4s
+	WORD $0x4ea26fbc // smin v28.4s, v29.4s, v2.4s
+	WORD $0x4ebd6442 // smax v2.4s, v2.4s, v29.4s
+	WORD $0x4eb86e7d // smin v29.4s, v19.4s, v24.4s
+	WORD $0x4eb36713 // smax v19.4s, v24.4s, v19.4s
+	WORD $0x4ead6df8 // smin v24.4s, v15.4s, v13.4s
+	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
+	WORD $0x4ea16c0f // smin v15.4s, v0.4s, v1.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	WORD $0x4ea36ca1 // smin v1.4s, v5.4s, v3.4s
+	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
+	WORD $0x4ec31825 // uzp1 v5.2d, v1.2d, v3.2d
+	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ea16ca3 // smin v3.4s, v5.4s, v1.4s
+	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
+	WORD $0x4e811865 // uzp1 v5.4s, v3.4s, v1.4s
+	WORD $0x4e815861 // uzp2 v1.4s, v3.4s, v1.4s
+	WORD $0x3d8007e1 // str q1, [sp,#16]
+	WORD $0x4ebe6fe1 // smin v1.4s, v31.4s, v30.4s
+	WORD $0x4ebf67c3 // smax v3.4s, v30.4s, v31.4s
+	WORD $0x4ec3183e // uzp1 v30.2d, v1.2d, v3.2d
+	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ea16fc3 // smin v3.4s, v30.4s, v1.4s
+	WORD $0x4ebe6421 // smax v1.4s, v1.4s, v30.4s
+	WORD $0x4e81187e // uzp1 v30.4s, v3.4s, v1.4s
+	WORD $0x4e815861 // uzp2 v1.4s, v3.4s, v1.4s
+	WORD $0x4eb06ce3 // smin v3.4s, v7.4s, v16.4s
+	WORD $0x4ea76607 // smax v7.4s, v16.4s, v7.4s
+	WORD $0x4ec71870 // uzp1 v16.2d, v3.2d, v7.2d
+	WORD $0x4ec75863 // uzp2 v3.2d, v3.2d, v7.2d
+	WORD $0x4ea36e07 // smin v7.4s, v16.4s, v3.4s
+	WORD $0x4eb06463 // smax v3.4s, v3.4s, v16.4s
+	WORD $0x4e8318f0 // uzp1 v16.4s, v7.4s, v3.4s
+	WORD $0x4e8358e3 // uzp2 v3.4s, v7.4s, v3.4s
+	WORD $0x4ea86e87 // smin v7.4s, v20.4s, v8.4s
+	WORD $0x4eb46508 // smax v8.4s, v8.4s, v20.4s
+	WORD $0x4ec818f4 // uzp1 v20.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ea76e88 // smin v8.4s, v20.4s, v7.4s
+	WORD $0x4eb464e7 // smax v7.4s, v7.4s, v20.4s
+	WORD $0x4e871914 // uzp1 v20.4s, v8.4s, v7.4s
+	WORD $0x4e875907 // uzp2 v7.4s, v8.4s, v7.4s
+	WORD $0x4eb26ea8 // smin v8.4s, v21.4s, v18.4s
+	WORD $0x4eb56652 // smax v18.4s, v18.4s, v21.4s
+	WORD $0x4ed21915 // uzp1 v21.2d, v8.2d, v18.2d
+	WORD $0x4ed25908 // uzp2 v8.2d, v8.2d, v18.2d
+	WORD $0x4ea86eb2 // smin v18.4s, v21.4s, v8.4s
+	WORD $0x4eb56508 // smax v8.4s, v8.4s, v21.4s
+	WORD $0x4e881a55 // uzp1 v21.4s, v18.4s, v8.4s
+	WORD $0x4e885a48 // uzp2 v8.4s, v18.4s, v8.4s
+	WORD $0x4eaa6dd2 // smin v18.4s, v14.4s, v10.4s
+	WORD $0x4eae654a // smax v10.4s, v10.4s, v14.4s
+	WORD $0x4eca1a4e // uzp1 v14.2d, v18.2d, v10.2d
+	WORD $0x4eca5a4a // uzp2 v10.2d, v18.2d, v10.2d
+	WORD $0x4eaa6dd2 // smin v18.4s, v14.4s, v10.4s
+	WORD $0x4eae654a // smax v10.4s, v10.4s, v14.4s
+	WORD $0x4e8a1a4e // uzp1 v14.4s, v18.4s, v10.4s
+	WORD $0x4e8a5a4a // uzp2 v10.4s, v18.4s, v10.4s
+	WORD $0x4ea46d72 // smin v18.4s, v11.4s, v4.4s
+	WORD $0x4eab6484 // smax v4.4s, v4.4s, v11.4s
+	WORD $0x4ec41a4b // uzp1 v11.2d, v18.2d, v4.2d
+	WORD $0x4ec45a44 // uzp2 v4.2d, v18.2d, v4.2d
+	WORD $0x4ea46d72 // smin v18.4s, v11.4s, v4.4s
+	WORD $0x4eab6484 // smax v4.4s, v4.4s, v11.4s
+	WORD $0x4e841a4b // uzp1 v11.4s, v18.4s, v4.4s
+	WORD $0x4e845a44 // uzp2 v4.4s, v18.4s, v4.4s
+	WORD $0x4eb96ed2 // smin v18.4s, v22.4s, v25.4s
+	WORD $0x4eb66736 // smax v22.4s, v25.4s, v22.4s
+	WORD $0x4ed61a59 // uzp1 v25.2d, v18.2d, v22.2d
+	WORD $0x4ed65a52 // uzp2 v18.2d, v18.2d, v22.2d
+	WORD $0x4eb26f36 // smin v22.4s, v25.4s, v18.4s
+	WORD $0x4eb96652 // smax v18.4s, v18.4s, v25.4s
+	WORD $0x4e921ad9 // uzp1 v25.4s, v22.4s, v18.4s
+	WORD $0x4e925ad2 // uzp2 v18.4s, v22.4s, v18.4s
+	WORD $0x4ebc6ef6 // smin v22.4s, v23.4s, v28.4s
+	WORD $0x4eb76797 // smax v23.4s, v28.4s, v23.4s
+	WORD $0x4ed71adc // uzp1 v28.2d, v22.2d, v23.2d
+	WORD $0x4ed75ad6 // uzp2 v22.2d, v22.2d, v23.2d
+	WORD $0x4eb66f97 // smin v23.4s, v28.4s, v22.4s
+	WORD $0x4ebc66d6 // smax v22.4s, v22.4s, v28.4s
+	WORD $0x4e961afc // uzp1 v28.4s, v23.4s, v22.4s
+	WORD $0x4e965af6 // uzp2 v22.4s, v23.4s, v22.4s
+	WORD $0x4ebd6f57 // smin v23.4s, v26.4s, v29.4s
+	WORD $0x4eba67ba // smax v26.4s, v29.4s, v26.4s
+	WORD $0x4eda1afd // uzp1 v29.2d, v23.2d, v26.2d
+	WORD $0x4eda5af7 // uzp2 v23.2d, v23.2d, v26.2d
+	WORD $0x4eb76fba // smin v26.4s, v29.4s, v23.4s
+	WORD $0x4ebd66f7 // smax v23.4s, v23.4s, v29.4s
+	WORD $0x4e971b5d // uzp1 v29.4s, v26.4s, v23.4s
+	WORD $0x4e975b57 // uzp2 v23.4s, v26.4s, v23.4s
+	WORD $0x4ea26d3a // smin v26.4s, v9.4s, v2.4s
+	WORD $0x4ea96442 // smax v2.4s, v2.4s, v9.4s
+	WORD $0x4ec21b49 // uzp1 v9.2d, v26.2d, v2.2d
+	WORD $0x4ec25b42 // uzp2 v2.2d, v26.2d, v2.2d
+	WORD $0x4ea26d3a // smin v26.4s, v9.4s, v2.4s
+	WORD $0x4ea96442 // smax v2.4s, v2.4s, v9.4s
+	WORD $0x4e821b49 // uzp1 v9.4s, v26.4s, v2.4s
+	WORD $0x4e825b42 // uzp2 v2.4s, v26.4s, v2.4s
+	WORD $0x4eb36e3a // smin v26.4s, v17.4s, v19.4s
+	WORD $0x4eb16671 // smax v17.4s, v19.4s, v17.4s
+	WORD $0x4ed11b53 // uzp1 v19.2d, v26.2d, v17.2d
+	WORD $0x4ed15b51 // uzp2 v17.2d, v26.2d, v17.2d
+	WORD $0x4eb16e7a // smin v26.4s, v19.4s, v17.4s
+	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
+	WORD $0x4e911b53 // uzp1 v19.4s, v26.4s, v17.4s
+	WORD $0x4e915b51 // uzp2 v17.4s, v26.4s, v17.4s
+	WORD $0x4eb86f7a // smin v26.4s, v27.4s, v24.4s
+	WORD $0x4ebb6718 // smax v24.4s, v24.4s, v27.4s
+	WORD $0x4ed81b5b // uzp1 v27.2d, v26.2d, v24.2d
+	WORD $0x4ed85b58 // uzp2 v24.2d, v26.2d, v24.2d
+	WORD $0x4eb86f7a // smin v26.4s, v27.4s, v24.4s
+	WORD $0x4ebb6718 // smax v24.4s, v24.4s, v27.4s
+	WORD $0x4e981b5b // uzp1 v27.4s, v26.4s, v24.4s
+	WORD $0x4e985b58 // uzp2 v24.4s, v26.4s, v24.4s
+	WORD $0x4eaf6d9a // smin v26.4s, v12.4s, v15.4s
+	WORD $0x4eac65ec // smax v12.4s, v15.4s, v12.4s
+	WORD $0x4ecc1b4f // uzp1 v15.2d, v26.2d, v12.2d
+	WORD $0x4ecc5b4c // uzp2 v12.2d, v26.2d, v12.2d
+	WORD $0x4eac6dfa // smin v26.4s, v15.4s, v12.4s
+	WORD $0x4eaf658c // smax v12.4s, v12.4s, v15.4s
+	WORD $0x4e8c1b4f // uzp1 v15.4s, v26.4s, v12.4s
+	WORD $0x4e8c5b4c // uzp2 v12.4s, v26.4s, v12.4s
+	WORD $0x4ead6cda // smin v26.4s, v6.4s, v13.4s
+	WORD $0x4ea665a6 // smax v6.4s, v13.4s, v6.4s
+	WORD $0x4ec61b4d // uzp1 v13.2d, v26.2d, v6.2d
+	WORD $0x4ec65b46 // uzp2 v6.2d, v26.2d, v6.2d
+	WORD $0x4ea66dba // smin v26.4s, v13.4s, v6.4s
+	WORD $0x4ead64c6 // smax v6.4s, v6.4s, v13.4s
+	WORD $0x4e861b4d // uzp1 v13.4s, v26.4s, v6.4s
+	WORD $0x4e865b46 // uzp2 v6.4s, v26.4s, v6.4s
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x4ea06f5a // smin v26.4s, v26.4s, v0.4s
+	WORD $0x3dc00bff // ldr q31, [sp,#32]
+	WORD $0x4ebf6400 // smax v0.4s, v0.4s, v31.4s
+	WORD $0x4ec01b5f // uzp1 v31.2d, v26.2d, v0.2d
+	WORD $0x4ec05b40 // uzp2 v0.2d, v26.2d, v0.2d
+	WORD $0x4ea06ffa // smin v26.4s, v31.4s, v0.4s
+	WORD $0x4ebf6400 // smax v0.4s, v0.4s, v31.4s
+	WORD $0x4e801b5f // uzp1 v31.4s, v26.4s, v0.4s
+	WORD $0x4e805b40 // uzp2 v0.4s, v26.4s, v0.4s
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V26
+	WORD $0x4e1a0000 // tbl v0.16b, {v0.16b}, v26.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V26
+	WORD $0x4e1a00c6 // tbl v6.16b, {v6.16b}, v26.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V26
+	WORD $0x4e1a0231 // tbl v17.16b, {v17.16b}, v26.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V26
+	WORD $0x4e1a0042 // tbl v2.16b, {v2.16b}, v26.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V26
+	WORD $0x4e1a0252 // tbl v18.16b, {v18.16b}, v26.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V26
+	WORD $0x4e1a0084 // tbl v4.16b, {v4.16b}, v26.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V26
+	WORD $0x4e1a00e7 // tbl v7.16b, {v7.16b}, v26.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V26
+	WORD $0x4e1a0063 // tbl v3.16b, {v3.16b}, v26.16b
+	WORD $0x4ea06cba // smin v26.4s, v5.4s, v0.4s
+	WORD $0x4ea56400 // smax v0.4s, v0.4s, v5.4s
+	WORD $0x4ea66fc5 // smin v5.4s, v30.4s, v6.4s
+	WORD $0x4ebe64c6 // smax v6.4s, v6.4s, v30.4s
+	WORD $0x4eb16ebe // smin v30.4s, v21.4s, v17.4s
+	WORD $0x4eb56631 // smax v17.4s, v17.4s, v21.4s
+	WORD $0x4ea26dd5 // smin v21.4s, v14.4s, v2.4s
+	WORD $0x4eae6442 // smax v2.4s, v2.4s, v14.4s
+	WORD $0x4eb26f8e // smin v14.4s, v28.4s, v18.4s
+	WORD $0x4ebc6652 // smax v18.4s, v18.4s, v28.4s
+	WORD $0x4ea46fbc // smin v28.4s, v29.4s, v4.4s
+	WORD $0x4ebd6484 // smax v4.4s, v4.4s, v29.4s
+	WORD $0x4ea76f7d // smin v29.4s, v27.4s, v7.4s
+	WORD $0x4ebb64e7 // smax v7.4s, v7.4s, v27.4s
+	WORD $0x4ea36dfb // smin v27.4s, v15.4s, v3.4s
+	WORD $0x4eaf6463 // smax v3.4s, v3.4s, v15.4s
+	WORD $0x4ea56f4f // smin v15.4s, v26.4s, v5.4s
+	WORD $0x4eba64a5 // smax v5.4s, v5.4s, v26.4s
+	WORD $0x4ea66c1a // smin v26.4s, v0.4s, v6.4s
+	WORD $0x4ea064c0 // smax v0.4s, v6.4s, v0.4s
+	WORD $0x4eb56fc6 // smin v6.4s, v30.4s, v21.4s
+	WORD $0x4ebe66b5 // smax v21.4s, v21.4s, v30.4s
+	WORD $0x4ea26e3e // smin v30.4s, v17.4s, v2.4s
+	WORD $0x4eb16442 // smax v2.4s, v2.4s, v17.4s
+	WORD $0x4ebc6dd1 // smin v17.4s, v14.4s, v28.4s
+	WORD $0x4eae678e // smax v14.4s, v28.4s, v14.4s
+	WORD $0x4ea46e5c // smin v28.4s, v18.4s, v4.4s
+	WORD $0x4eb26484 // smax v4.4s, v4.4s, v18.4s
+	WORD $0x4ebb6fb2 // smin v18.4s, v29.4s, v27.4s
+	WORD $0x4ebd677b // smax v27.4s, v27.4s, v29.4s
+	WORD $0x4ea36cfd // smin v29.4s, v7.4s, v3.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	WORD $0x4eb16de7 // smin v7.4s, v15.4s, v17.4s
+	WORD $0x4eaf662f // smax v15.4s, v17.4s, v15.4s
+	WORD $0x4eae6cb1 // smin v17.4s, v5.4s, v14.4s
+	WORD $0x4ea565c5 // smax v5.4s, v14.4s, v5.4s
+	WORD $0x4ebc6f4e // smin v14.4s, v26.4s, v28.4s
+	WORD $0x4eba679a // smax v26.4s, v28.4s, v26.4s
+	WORD $0x4ea46c1c // smin v28.4s, v0.4s, v4.4s
+	WORD $0x4ea06480 // smax v0.4s, v4.4s, v0.4s
+	WORD $0x4eb26cc4 // smin v4.4s, v6.4s, v18.4s
+	WORD $0x4ea66646 // smax v6.4s, v18.4s, v6.4s
+	WORD $0x4ebb6eb2 // smin v18.4s, v21.4s, v27.4s
+	WORD $0x4eb56775 // smax v21.4s, v27.4s, v21.4s
+	WORD $0x4ebd6fdb // smin v27.4s, v30.4s, v29.4s
+	WORD $0x4ebe67bd // smax v29.4s, v29.4s, v30.4s
+	WORD $0x4ea36c5e // smin v30.4s, v2.4s, v3.4s
+	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
+	WORD $0x4ea46ce3 // smin v3.4s, v7.4s, v4.4s
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
+	WORD $0x4eb26e27 // smin v7.4s, v17.4s, v18.4s
+	WORD $0x4eb16651 // smax v17.4s, v18.4s, v17.4s
+	WORD $0x4ebb6dd2 // smin v18.4s, v14.4s, v27.4s
+	WORD $0x4eae676e // smax v14.4s, v27.4s, v14.4s
+	WORD $0x4ebe6f9b // smin v27.4s, v28.4s, v30.4s
+	WORD $0x4ebc67dc // smax v28.4s, v30.4s, v28.4s
+	WORD $0x4ea66dfe // smin v30.4s, v15.4s, v6.4s
+	WORD $0x4eaf64c6 // smax v6.4s, v6.4s, v15.4s
+	WORD $0x4eb56caf // smin v15.4s, v5.4s, v21.4s
+	WORD $0x4ea566a5 // smax v5.4s, v21.4s, v5.4s
+	WORD $0x4ebd6f55 // smin v21.4s, v26.4s, v29.4s
+	WORD $0x4eba67ba // smax v26.4s, v29.4s, v26.4s
+	WORD $0x4ea26c1d // smin v29.4s, v0.4s, v2.4s
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	WORD $0x3d800be0 // str q0, [sp,#32]
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V0
+	WORD $0x4e000180 // tbl v0.16b, {v12.16b}, v0.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V2
+	WORD $0x4e020302 // tbl v2.16b, {v24.16b}, v2.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V12
+	WORD $0x4e0c02ec // tbl v12.16b, {v23.16b}, v12.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V23
+	WORD $0x4e1702d6 // tbl v22.16b, {v22.16b}, v23.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V23
+	WORD $0x4e17014a // tbl v10.16b, {v10.16b}, v23.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V23
+	WORD $0x4e170108 // tbl v8.16b, {v8.16b}, v23.16b
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V23
+	WORD $0x4e170021 // tbl v1.16b, {v1.16b}, v23.16b
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
+	VMOVQ $0xb0a09080f0e0d0c, $0x302010007060504, V24
+	WORD $0x4e1802f7 // tbl v23.16b, {v23.16b}, v24.16b
+	WORD $0x4ea06e18 // smin v24.4s, v16.4s, v0.4s
+	WORD $0x4eb06400 // smax v0.4s, v0.4s, v16.4s
+	WORD $0x4ea26e90 // smin v16.4s, v20.4s, v2.4s
+	WORD $0x4eb46442 // smax v2.4s, v2.4s, v20.4s
+	WORD $0x4eac6d74 // smin v20.4s, v11.4s, v12.4s
+	WORD $0x4eab658b // smax v11.4s, v12.4s, v11.4s
+	WORD $0x4eb66f2c // smin v12.4s, v25.4s, v22.4s
+	WORD $0x4eb966d6 // smax v22.4s, v22.4s, v25.4s
+	WORD $0x4eaa6d39 // smin v25.4s, v9.4s, v10.4s
+	WORD $0x4ea96549 // smax v9.4s, v10.4s, v9.4s
+	WORD $0x4ea86e6a // smin v10.4s, v19.4s, v8.4s
+	WORD $0x4eb36508 // smax v8.4s, v8.4s, v19.4s
+	WORD $0x4ea16db3 // smin v19.4s, v13.4s, v1.4s
+	WORD $0x4ead6421 // smax v1.4s, v1.4s, v13.4s
+	WORD $0x4eb76fed // smin v13.4s, v31.4s, v23.4s
+	WORD $0x4ebf66f7 // smax v23.4s, v23.4s, v31.4s
+	WORD $0x4eb06f1f // smin v31.4s, v24.4s, v16.4s
+	WORD $0x4eb86610 // smax v16.4s, v16.4s, v24.4s
+	WORD $0x4ea26c18 // smin v24.4s, v0.4s, v2.4s
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	WORD $0x4eac6e82 // smin v2.4s, v20.4s, v12.4s
+	WORD $0x4eb4658c // smax v12.4s, v12.4s, v20.4s
+	WORD $0x4eb66d74 // smin v20.4s, v11.4s, v22.4s
+	WORD $0x4eab66cb // smax v11.4s, v22.4s, v11.4s
+	WORD $0x4eaa6f36 // smin v22.4s, v25.4s, v10.4s
+	WORD $0x4eb9654a // smax v10.4s, v10.4s, v25.4s
+	WORD $0x4ea86d39 // smin v25.4s, v9.4s, v8.4s
+	WORD $0x4ea96508 // smax v8.4s, v8.4s, v9.4s
+	WORD $0x4ead6e69 // smin v9.4s, v19.4s, v13.4s
+	WORD $0x4eb365ad // smax v13.4s, v13.4s, v19.4s
+	WORD $0x4eb76c33 // smin v19.4s, v1.4s, v23.4s
+	WORD $0x4ea166e1 // smax v1.4s, v23.4s, v1.4s
+	WORD $0x4eb66ff7 // smin v23.4s, v31.4s, v22.4s
+	WORD $0x4ebf66d6 // smax v22.4s, v22.4s, v31.4s
+	WORD $0x4eaa6e1f // smin v31.4s, v16.4s, v10.4s
+	WORD $0x4eb0654a // smax v10.4s, v10.4s, v16.4s
+	WORD $0x4eb96f10 // smin v16.4s, v24.4s, v25.4s
+	WORD $0x4eb86738 // smax v24.4s, v25.4s, v24.4s
+	WORD $0x4ea86c19 // smin v25.4s, v0.4s, v8.4s
+	WORD $0x4ea06500 // smax v0.4s, v8.4s, v0.4s
+	WORD $0x4ea96c48 // smin v8.4s, v2.4s, v9.4s
+	WORD $0x4ea26522 // smax v2.4s, v9.4s, v2.4s
+	WORD $0x4ead6d89 // smin v9.4s, v12.4s, v13.4s
+	WORD $0x4eac65ac // smax v12.4s, v13.4s, v12.4s
+	WORD $0x4eb36e8d // smin v13.4s, v20.4s, v19.4s
+	WORD $0x4eb46673 // smax v19.4s, v19.4s, v20.4s
+	WORD $0x4ea16d74 // smin v20.4s, v11.4s, v1.4s
+	WORD $0x4eab6421 // smax v1.4s, v1.4s, v11.4s
+	WORD $0x4ea86eeb // smin v11.4s, v23.4s, v8.4s
+	WORD $0x4eb76508 // smax v8.4s, v8.4s, v23.4s
+	WORD $0x4ea96ff7 // smin v23.4s, v31.4s, v9.4s
+	WORD $0x4ebf6529 // smax v9.4s, v9.4s, v31.4s
+	WORD $0x4ead6e1f // smin v31.4s, v16.4s, v13.4s
+	WORD $0x4eb065ad // smax v13.4s, v13.4s, v16.4s
+	WORD $0x4eb46f30 // smin v16.4s, v25.4s, v20.4s
+	WORD $0x4eb96694 // smax v20.4s, v20.4s, v25.4s
+	WORD $0x4ea26ed9 // smin v25.4s, v22.4s, v2.4s
+	WORD $0x4eb66442 // smax v2.4s, v2.4s, v22.4s
+	WORD $0x4eac6d56 // smin v22.4s, v10.4s, v12.4s
+	WORD $0x4eaa658a // smax v10.4s, v12.4s, v10.4s
+	WORD $0x4eb36f0c // smin v12.4s, v24.4s, v19.4s
+	WORD $0x4eb86673 // smax v19.4s, v19.4s, v24.4s
+	WORD $0x4ea16c18 // smin v24.4s, v0.4s, v1.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	WORD $0x4eab6c61 // smin v1.4s, v3.4s, v11.4s
+	WORD $0x4ea36563 // smax v3.4s, v11.4s, v3.4s
+	WORD $0x4e83182b // uzp1 v11.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4ea16d63 // smin v3.4s, v11.4s, v1.4s
+	WORD $0x4eab6421 // smax v1.4s, v1.4s, v11.4s
+	WORD $0x4e81186b // uzp1 v11.4s, v3.4s, v1.4s
+	WORD $0x4e815861 // uzp2 v1.4s, v3.4s, v1.4s
+	WORD $0x4ea16d63 // smin v3.4s, v11.4s, v1.4s
+	WORD $0x4eab6421 // smax v1.4s, v1.4s, v11.4s
+	WORD $0x4e81186b // uzp1 v11.4s, v3.4s, v1.4s
+	WORD $0x4e815861 // uzp2 v1.4s, v3.4s, v1.4s
+	WORD $0x3d8007e1 // str q1, [sp,#16]
+	WORD $0x4eb76ce1 // smin v1.4s, v7.4s, v23.4s
+	WORD $0x4ea766e3 // smax v3.4s, v23.4s, v7.4s
+	WORD $0x4e831827 // uzp1 v7.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4ea16ce3 // smin v3.4s, v7.4s, v1.4s
+	WORD $0x4ea76421 // smax v1.4s, v1.4s, v7.4s
+	WORD $0x4e811867 // uzp1 v7.4s, v3.4s, v1.4s
+	WORD $0x4e815861 // uzp2 v1.4s, v3.4s, v1.4s
+	WORD $0x4ea16ce3 // smin v3.4s, v7.4s, v1.4s
+	WORD $0x4ea76421 // smax v1.4s, v1.4s, v7.4s
+	WORD $0x4e811867 // uzp1 v7.4s, v3.4s, v1.4s
+	WORD $0x4e815861 // uzp2 v1.4s, v3.4s, v1.4s
+	WORD $0x4ebf6e43 // smin v3.4s, v18.4s, v31.4s
+	WORD $0x4eb267f2 // smax v18.4s, v31.4s, v18.4s
+	WORD $0x4e921877 // uzp1 v23.4s, v3.4s, v18.4s
+	WORD $0x4e925863 // uzp2 v3.4s, v3.4s, v18.4s
+	WORD $0x4ea36ef2 // smin v18.4s, v23.4s, v3.4s
+	WORD $0x4eb76463 // smax v3.4s, v3.4s, v23.4s
+	WORD $0x4e831a57 // uzp1 v23.4s, v18.4s, v3.4s
+	WORD $0x4e835a43 // uzp2 v3.4s, v18.4s, v3.4s
+	WORD $0x4ea36ef2 // smin v18.4s, v23.4s, v3.4s
+	WORD $0x4eb76463 // smax v3.4s, v3.4s, v23.4s
+	WORD $0x4e831a57 // uzp1 v23.4s, v18.4s, v3.4s
+	WORD $0x4e835a43 // uzp2 v3.4s, v18.4s, v3.4s
+	WORD $0x4eb06f72 // smin v18.4s, v27.4s, v16.4s
+	WORD $0x4ebb6610 // smax v16.4s, v16.4s, v27.4s
+	WORD $0x4e901a5b // uzp1 v27.4s, v18.4s, v16.4s
+	WORD $0x4e905a50 // uzp2 v16.4s, v18.4s, v16.4s
+	WORD $0x4eb06f72 // smin v18.4s, v27.4s, v16.4s
+	WORD $0x4ebb6610 // smax v16.4s, v16.4s, v27.4s
+	WORD $0x4e901a5b // uzp1 v27.4s, v18.4s, v16.4s
+	WORD $0x4e905a50 // uzp2 v16.4s, v18.4s, v16.4s
+	WORD $0x4eb06f72 // smin v18.4s, v27.4s, v16.4s
+	WORD $0x4ebb6610 // smax v16.4s, v16.4s, v27.4s
+	WORD $0x4e901a5b // uzp1 v27.4s, v18.4s, v16.4s
+	WORD $0x4e905a50 // uzp2 v16.4s, v18.4s, v16.4s
+	WORD $0x4ea86c92 // smin v18.4s, v4.4s, v8.4s
+	WORD $0x4ea46504 // smax v4.4s, v8.4s, v4.4s
+	WORD $0x4e841a48 // uzp1 v8.4s, v18.4s, v4.4s
+	WORD $0x4e845a44 // uzp2 v4.4s, v18.4s, v4.4s
+	WORD $0x4ea46d12 // smin v18.4s, v8.4s, v4.4s
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4e841a48 // uzp1 v8.4s, v18.4s, v4.4s
+	WORD $0x4e845a44 // uzp2 v4.4s, v18.4s, v4.4s
+	WORD $0x4ea46d12 // smin v18.4s, v8.4s, v4.4s
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x4e841a48 // uzp1 v8.4s, v18.4s, v4.4s
+	WORD $0x4e845a44 // uzp2 v4.4s, v18.4s, v4.4s
+	WORD $0x4ea96e32 // smin v18.4s, v17.4s, v9.4s
+	WORD $0x4eb16529 // smax v9.4s, v9.4s, v17.4s
+	WORD $0x4e891a51 // uzp1 v17.4s, v18.4s, v9.4s
+	WORD $0x4e895a49 // uzp2 v9.4s, v18.4s, v9.4s
+	WORD $0x4ea96e32 // smin v18.4s, v17.4s, v9.4s
+	WORD $0x4eb16529 // smax v9.4s, v9.4s, v17.4s
+	WORD $0x4e891a51 // uzp1 v17.4s, v18.4s, v9.4s
+	WORD $0x4e895a49 // uzp2 v9.4s, v18.4s, v9.4s
+	WORD $0x4ea96e32 // smin v18.4s, v17.4s, v9.4s
+	WORD $0x4eb16529 // smax v9.4s, v9.4s, v17.4s
+	WORD $0x4e891a51 // uzp1 v17.4s, v18.4s, v9.4s
+	WORD $0x4e895a49 // uzp2 v9.4s, v18.4s, v9.4s
+	WORD $0x4ead6dd2 // smin v18.4s, v14.4s, v13.4s
+	WORD $0x4eae65ad // smax v13.4s, v13.4s, v14.4s
+	WORD $0x4e8d1a4e // uzp1 v14.4s, v18.4s, v13.4s
+	WORD $0x4e8d5a4d // uzp2 v13.4s, v18.4s, v13.4s
+	WORD $0x4ead6dd2 // smin v18.4s, v14.4s, v13.4s
+	WORD $0x4eae65ad // smax v13.4s, v13.4s, v14.4s
+	WORD $0x4e8d1a4e // uzp1 v14.4s, v18.4s, v13.4s
+	WORD $0x4e8d5a4d // uzp2 v13.4s, v18.4s, v13.4s
+	WORD $0x4ead6dd2 // smin v18.4s, v14.4s, v13.4s
+	WORD $0x4eae65ad // smax v13.4s, v13.4s, v14.4s
+	WORD $0x4e8d1a4e // uzp1 v14.4s, v18.4s, v13.4s
+	WORD $0x4e8d5a4d // uzp2 v13.4s, v18.4s, v13.4s
+	WORD $0x4eb46f92 // smin v18.4s, v28.4s, v20.4s
+	WORD $0x4ebc6694 // smax v20.4s, v20.4s, v28.4s
+	WORD $0x4e941a5c // uzp1 v28.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4eb26f94 // smin v20.4s, v28.4s, v18.4s
+	WORD $0x4ebc6652 // smax v18.4s, v18.4s, v28.4s
+	WORD $0x4e921a9c // uzp1 v28.4s, v20.4s, v18.4s
+	WORD $0x4e925a92 // uzp2 v18.4s, v20.4s, v18.4s
+	WORD $0x4eb26f94 // smin v20.4s, v28.4s, v18.4s
+	WORD $0x4ebc6652 // smax v18.4s, v18.4s, v28.4s
+	WORD $0x4e921a9c // uzp1 v28.4s, v20.4s, v18.4s
+	WORD $0x4e925a92 // uzp2 v18.4s, v20.4s, v18.4s
+	WORD $0x4eb96fd4 // smin v20.4s, v30.4s, v25.4s
+	WORD $0x4ebe6739 // smax v25.4s, v25.4s, v30.4s
+	WORD $0x4e991a9e // uzp1 v30.4s, v20.4s, v25.4s
+	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
+	WORD $0x4eb46fd9 // smin v25.4s, v30.4s, v20.4s
+	WORD $0x4ebe6694 // smax v20.4s, v20.4s, v30.4s
+	WORD $0x4e941b3e // uzp1 v30.4s, v25.4s, v20.4s
+	WORD $0x4e945b34 // uzp2 v20.4s, v25.4s, v20.4s
+	WORD $0x4eb46fd9 // smin v25.4s, v30.4s, v20.4s
+	WORD $0x4ebe6694 // smax v20.4s, v20.4s, v30.4s
+	WORD $0x4e941b3e // uzp1 v30.4s, v25.4s, v20.4s
+	WORD $0x4e945b34 // uzp2 v20.4s, v25.4s, v20.4s
+	WORD $0x4eb66df9 // smin v25.4s, v15.4s, v22.4s
+	WORD $0x4eaf66cf // smax v15.4s, v22.4s, v15.4s
+	WORD $0x4e8f1b36 // uzp1 v22.4s, v25.4s, v15.4s
+	WORD $0x4e8f5b2f // uzp2 v15.4s, v25.4s, v15.4s
+	WORD $0x4eaf6ed9 // smin v25.4s, v22.4s, v15.4s
+	WORD $0x4eb665ef // smax v15.4s, v15.4s, v22.4s
+	WORD $0x4e8f1b36 // uzp1 v22.4s, v25.4s, v15.4s
+	WORD $0x4e8f5b2f // uzp2 v15.4s, v25.4s, v15.4s
+	WORD $0x4eaf6ed9 // smin v25.4s, v22.4s, v15.4s
+	WORD $0x4eb665ef // smax v15.4s, v15.4s, v22.4s
+	WORD $0x4e8f1b36 // uzp1 v22.4s, v25.4s, v15.4s
+	WORD $0x4e8f5b2f // uzp2 v15.4s, v25.4s, v15.4s
+	WORD $0x4eac6eb9 // smin v25.4s, v21.4s, v12.4s
+	WORD $0x4eb5658c // smax v12.4s, v12.4s, v21.4s
+	WORD $0x4e8c1b35 // uzp1 v21.4s, v25.4s, v12.4s
+	WORD $0x4e8c5b2c // uzp2 v12.4s, v25.4s, v12.4s
+	WORD $0x4eac6eb9 // smin v25.4s, v21.4s, v12.4s
+	WORD $0x4eb5658c // smax v12.4s, v12.4s, v21.4s
+	WORD $0x4e8c1b35 // uzp1 v21.4s, v25.4s, v12.4s
+	WORD $0x4e8c5b2c // uzp2 v12.4s, v25.4s, v12.4s
+	WORD $0x4eac6eb9 // smin v25.4s, v21.4s, v12.4s
+	WORD $0x4eb5658c // smax v12.4s, v12.4s, v21.4s
+	WORD $0x4e8c1b35 // uzp1 v21.4s, v25.4s, v12.4s
+	WORD $0x4e8c5b2c // uzp2 v12.4s, v25.4s, v12.4s
+	WORD $0x4eb86fb9 // smin v25.4s, v29.4s, v24.4s
+	WORD $0x4ebd6718 // smax v24.4s, v24.4s, v29.4s
+	WORD $0x4e981b3d // uzp1 v29.4s, v25.4s, v24.4s
+	WORD $0x4e985b38 // uzp2 v24.4s, v25.4s, v24.4s
+	WORD $0x4eb86fb9 // smin v25.4s, v29.4s, v24.4s
+	WORD $0x4ebd6718 // smax v24.4s, v24.4s, v29.4s
+	WORD $0x4e981b3d // uzp1 v29.4s, v25.4s, v24.4s
+	WORD $0x4e985b38 // uzp2 v24.4s, v25.4s, v24.4s
+	WORD $0x4eb86fb9 // smin v25.4s, v29.4s, v24.4s
+	WORD $0x4ebd6718 // smax v24.4s, v24.4s, v29.4s
+	WORD $0x4e981b3d // uzp1 v29.4s, v25.4s, v24.4s
+	WORD $0x4e985b38 // uzp2 v24.4s, v25.4s, v24.4s
+	WORD $0x4ea26cd9 // smin v25.4s, v6.4s, v2.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4e821b26 // uzp1 v6.4s, v25.4s, v2.4s
+	WORD $0x4e825b22 // uzp2 v2.4s, v25.4s, v2.4s
+	WORD $0x4ea26cd9 // smin v25.4s, v6.4s, v2.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4e821b26 // uzp1 v6.4s, v25.4s, v2.4s
+	WORD $0x4e825b22 // uzp2 v2.4s, v25.4s, v2.4s
+	WORD $0x4ea26cd9 // smin v25.4s, v6.4s, v2.4s
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4e821b26 // uzp1 v6.4s, v25.4s, v2.4s
+	WORD $0x4e825b22 // uzp2 v2.4s, v25.4s, v2.4s
+	WORD $0x4eaa6cb9 // smin v25.4s, v5.4s, v10.4s
+	WORD $0x4ea56545 // smax v5.4s, v10.4s, v5.4s
+	WORD $0x4e851b2a // uzp1 v10.4s, v25.4s, v5.4s
+	WORD $0x4e855b25 // uzp2 v5.4s, v25.4s, v5.4s
+	WORD $0x4ea56d59 // smin v25.4s, v10.4s, v5.4s
+	WORD $0x4eaa64a5 // smax v5.4s, v5.4s, v10.4s
+	WORD $0x4e851b2a // uzp1 v10.4s, v25.4s, v5.4s
+	WORD $0x4e855b25 // uzp2 v5.4s, v25.4s, v5.4s
+	WORD $0x4ea56d59 // smin v25.4s, v10.4s, v5.4s
+	WORD $0x4eaa64a5 // smax v5.4s, v5.4s, v10.4s
+	WORD $0x4e851b2a // uzp1 v10.4s, v25.4s, v5.4s
+	WORD $0x4e855b25 // uzp2 v5.4s, v25.4s, v5.4s
+	WORD $0x4eb36f59 // smin v25.4s, v26.4s, v19.4s
+	WORD $0x4eba6673 // smax v19.4s, v19.4s, v26.4s
+	WORD $0x4e931b3a // uzp1 v26.4s, v25.4s, v19.4s
+	WORD $0x4e935b33 // uzp2 v19.4s, v25.4s, v19.4s
+	WORD $0x4eb36f59 // smin v25.4s, v26.4s, v19.4s
+	WORD $0x4eba6673 // smax v19.4s, v19.4s, v26.4s
+	WORD $0x4e931b3a // uzp1 v26.4s, v25.4s, v19.4s
+	WORD $0x4e935b33 // uzp2 v19.4s, v25.4s, v19.4s
+	WORD $0x4eb36f59 // smin v25.4s, v26.4s, v19.4s
+	WORD $0x4eba6673 // smax v19.4s, v19.4s, v26.4s
+	WORD $0x4e931b3a // uzp1 v26.4s, v25.4s, v19.4s
+	WORD $0x4e935b33 // uzp2 v19.4s, v25.4s, v19.4s
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x4ea06f39 // smin v25.4s, v25.4s, v0.4s
+	WORD $0x3dc00bff // ldr q31, [sp,#32]
+	WORD $0x4ebf6400 // smax v0.4s, v0.4s, v31.4s
+	WORD $0x4e801b3f // uzp1 v31.4s, v25.4s, v0.4s
+	WORD $0x4e805b20 // uzp2 v0.4s, v25.4s, v0.4s
+	WORD $0x4ea06ff9 // smin v25.4s, v31.4s, v0.4s
+	WORD $0x4ebf6400 // smax v0.4s, v0.4s, v31.4s
+	WORD $0x4e801b3f // uzp1 v31.4s, v25.4s, v0.4s
+	WORD $0x4e805b20 // uzp2 v0.4s, v25.4s, v0.4s
+	WORD $0x4ea06ff9 // smin v25.4s, v31.4s, v0.4s
+	WORD $0x4ebf6400 // smax v0.4s, v0.4s, v31.4s
+	WORD $0x4e801b3f // uzp1 v31.4s, v25.4s, v0.4s
+	WORD $0x4e805b20 // uzp2 v0.4s, v25.4s, v0.4s
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V25
+	WORD $0x4e19016b // tbl v11.16b, {v11.16b}, v25.16b
+	WORD $0x3d80000b // str q11, [x0]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V11
+	WORD $0x4e0b00e7 // tbl v7.16b, {v7.16b}, v11.16b
+	WORD $0x3d802007 // str q7, [x0,#128]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V7
+	WORD $0x4e0702e7 // tbl v7.16b, {v23.16b}, v7.16b
+	WORD $0x3d804007 // str q7, [x0,#256]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V7
+	WORD $0x4e070367 // tbl v7.16b, {v27.16b}, v7.16b
+	WORD $0x3d806007 // str q7, [x0,#384]
+	WORD $0x3dc007e7 // ldr q7, [sp,#16]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V11
+	WORD $0x4e0b00e7 // tbl v7.16b, {v7.16b}, v11.16b
+	WORD $0x3d800407 // str q7, [x0,#16]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V7
+	WORD $0x4e070021 // tbl v1.16b, {v1.16b}, v7.16b
+	WORD $0x3d802401 // str q1, [x0,#144]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
+	WORD $0x3d804401 // str q1, [x0,#272]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010201 // tbl v1.16b, {v16.16b}, v1.16b
+	WORD $0x3d806401 // str q1, [x0,#400]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010101 // tbl v1.16b, {v8.16b}, v1.16b
+	WORD $0x3d800801 // str q1, [x0,#32]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010221 // tbl v1.16b, {v17.16b}, v1.16b
+	WORD $0x3d802801 // str q1, [x0,#160]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0101c1 // tbl v1.16b, {v14.16b}, v1.16b
+	WORD $0x3d804801 // str q1, [x0,#288]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010381 // tbl v1.16b, {v28.16b}, v1.16b
+	WORD $0x3d806801 // str q1, [x0,#416]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010081 // tbl v1.16b, {v4.16b}, v1.16b
+	WORD $0x3d800c01 // str q1, [x0,#48]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010121 // tbl v1.16b, {v9.16b}, v1.16b
+	WORD $0x3d802c01 // str q1, [x0,#176]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0101a1 // tbl v1.16b, {v13.16b}, v1.16b
+	WORD $0x3d804c01 // str q1, [x0,#304]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010241 // tbl v1.16b, {v18.16b}, v1.16b
+	WORD $0x3d806c01 // str q1, [x0,#432]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0103c1 // tbl v1.16b, {v30.16b}, v1.16b
+	WORD $0x3d801001 // str q1, [x0,#64]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0102c1 // tbl v1.16b, {v22.16b}, v1.16b
+	WORD $0x3d803001 // str q1, [x0,#192]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0102a1 // tbl v1.16b, {v21.16b}, v1.16b
+	WORD $0x3d805001 // str q1, [x0,#320]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0103a1 // tbl v1.16b, {v29.16b}, v1.16b
+	WORD $0x3d807001 // str q1, [x0,#448]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010281 // tbl v1.16b, {v20.16b}, v1.16b
+	WORD $0x3d801401 // str q1, [x0,#80]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0101e1 // tbl v1.16b, {v15.16b}, v1.16b
+	WORD $0x3d803401 // str q1, [x0,#208]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010181 // tbl v1.16b, {v12.16b}, v1.16b
+	WORD $0x3d805401 // str q1, [x0,#336]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010301 // tbl v1.16b, {v24.16b}, v1.16b
+	WORD $0x3d807401 // str q1, [x0,#464]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0100c1 // tbl v1.16b, {v6.16b}, v1.16b
+	WORD $0x3d801801 // str q1, [x0,#96]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010141 // tbl v1.16b, {v10.16b}, v1.16b
+	WORD $0x3d803801 // str q1, [x0,#224]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010341 // tbl v1.16b, {v26.16b}, v1.16b
+	WORD $0x3d805801 // str q1, [x0,#352]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0103e1 // tbl v1.16b, {v31.16b}, v1.16b
+	WORD $0x3d807801 // str q1, [x0,#480]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	WORD $0x3d801c01 // str q1, [x0,#112]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e0100a1 // tbl v1.16b, {v5.16b}, v1.16b
+	WORD $0x3d803c01 // str q1, [x0,#240]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010261 // tbl v1.16b, {v19.16b}, v1.16b
+	WORD $0x3d805c01 // str q1, [x0,#368]
+	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
+	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
+	WORD $0x3d807c00 // str q0, [x0,#496]
+	RET
+
 TEXT ·toKeys64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
@@ -1621,67 +3011,75 @@ TEXT ·partition64NEON(SB), NOSPLIT, $0-80
 	WORD $0xd2800102 // mov x2, #0x8
 	WORD $0x9b027c21 // mul x1, x1, x2
 	WORD $0xaa0003e2 // mov x2, x0
-	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0x91020042 // add x2, x2, #0x80
 	WORD $0xaa0003e3 // mov x3, x0
 	WORD $0x8b010063 // add x3, x3, x1
-	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xd1020063 // sub x3, x3, #0x80
 	WORD $0x3dc00002 // ldr q2, [x0]
 	WORD $0x3dc00403 // ldr q3, [x0,#16]
 	WORD $0x3dc00804 // ldr q4, [x0,#32]
 	WORD $0x3dc00c05 // ldr q5, [x0,#48]
-	WORD $0x3dc00066 // ldr q6, [x3]
-	WORD $0x3dc00467 // ldr q7, [x3,#16]
-	WORD $0x3dc00868 // ldr q8, [x3,#32]
-	WORD $0x3dc00c69 // ldr q9, [x3,#48]
+	WORD $0x3dc01006 // ldr q6, [x0,#64]
+	WORD $0x3dc01407 // ldr q7, [x0,#80]
+	WORD $0x3dc01808 // ldr q8, [x0,#96]
+	WORD $0x3dc01c09 // ldr q9, [x0,#112]
+	WORD $0x3dc0006a // ldr q10, [x3]
+	WORD $0x3dc0046b // ldr q11, [x3,#16]
+	WORD $0x3dc0086c // ldr q12, [x3,#32]
+	WORD $0x3dc00c6d // ldr q13, [x3,#48]
+	WORD $0x3dc0106e // ldr q14, [x3,#64]
+	WORD $0x3dc0146f // ldr q15, [x3,#80]
+	WORD $0x3dc01870 // ldr q16, [x3,#96]
+	WORD $0x3dc01c71 // ldr q17, [x3,#112]
 	WORD $0xaa0103e4 // mov x4, x1
 	WORD $0x92400c84 // and x4, x4, #0xf
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x4e080c8b // dup v11.2d, x4
-	VMOVQ $0x0, $0x8, V12
-	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
-	WORD $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
+	WORD $0x3dc00052 // ldr q18, [x2]
+	WORD $0x4e080c93 // dup v19.2d, x4
+	VMOVQ $0x0, $0x8, V20
+	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
 	WORD $0xd1004021 // sub x1, x1, #0x10
-	WORD $0x4eeb342a // cmgt v10.2d, v1.2d, v11.2d
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x4ef33432 // cmgt v18.2d, v1.2d, v19.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R5
-	WORD $0x0e013d46 // umov w6, v10.b[0]
+	WORD $0x0e013e46 // umov w6, v18.b[0]
 	WORD $0x8b0600b1 // add x17, x5, x6
-	WORD $0x3dc0022c // ldr q12, [x17]
-	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
-	WORD $0x0e033d45 // umov w5, v10.b[1]
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3dc00234 // ldr q20, [x17]
+	WORD $0x4e140273 // tbl v19.16b, {v19.16b}, v20.16b
+	WORD $0x0e033e45 // umov w5, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d80022b // str q11, [x17]
+	WORD $0x3d800233 // str q19, [x17]
 	WORD $0x8b050800 // add x0, x0, x5, lsl #2
 	WORD $0x8b040042 // add x2, x2, x4
 	WORD $0xd1004084 // sub x4, x4, #0x10
 	WORD $0x8b040000 // add x0, x0, x4
 	WORD $0xcb040021 // sub x1, x1, x4
 	WORD $0xaa0103e4 // mov x4, x1
-	WORD $0x92401484 // and x4, x4, #0x3f
+	WORD $0x92401884 // and x4, x4, #0x7f
 	WORD $0x8b020084 // add x4, x4, x2
 	WORD $0xeb04005f // cmp x2, x4
 	BEQ done1
 
 again0:
-	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x3dc00052 // ldr q18, [x2]
 	WORD $0xd1004021 // sub x1, x1, #0x10
-	WORD $0x4eea342b // cmgt v11.2d, v1.2d, v10.2d
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4eabbd6b // addp v11.4s, v11.4s, v11.4s
-	WORD $0x4eabbd6b // addp v11.4s, v11.4s, v11.4s
+	WORD $0x4ef23433 // cmgt v19.2d, v1.2d, v18.2d
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
+	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R5
-	WORD $0x0e013d66 // umov w6, v11.b[0]
+	WORD $0x0e013e66 // umov w6, v19.b[0]
 	WORD $0x8b0600b1 // add x17, x5, x6
-	WORD $0x3dc0022c // ldr q12, [x17]
-	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
-	WORD $0x0e033d65 // umov w5, v11.b[1]
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3dc00234 // ldr q20, [x17]
+	WORD $0x4e140252 // tbl v18.16b, {v18.16b}, v20.16b
+	WORD $0x0e033e65 // umov w5, v19.b[1]
+	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d80022a // str q10, [x17]
+	WORD $0x3d800232 // str q18, [x17]
 	WORD $0x8b050800 // add x0, x0, x5, lsl #2
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xeb04005f // cmp x2, x4
@@ -1694,97 +3092,157 @@ done1:
 again2:
 	WORD $0xaa0203e4 // mov x4, x2
 	WORD $0xaa0003e5 // mov x5, x0
-	WORD $0x910100a5 // add x5, x5, #0x40
+	WORD $0x910200a5 // add x5, x5, #0x80
 	WORD $0xeb05005f // cmp x2, x5
 	BGT back4
-	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0x91020042 // add x2, x2, #0x80
 	B taken5
 
 back4:
-	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xd1020063 // sub x3, x3, #0x80
 	WORD $0xcb020084 // sub x4, x4, x2
 	WORD $0x8b030084 // add x4, x4, x3
 
 taken5:
-	WORD $0x3dc0008a // ldr q10, [x4]
-	WORD $0x3dc0048b // ldr q11, [x4,#16]
-	WORD $0x3dc0088c // ldr q12, [x4,#32]
-	WORD $0x3dc00c8d // ldr q13, [x4,#48]
-	WORD $0xd1010021 // sub x1, x1, #0x40
-	WORD $0x4eea342e // cmgt v14.2d, v1.2d, v10.2d
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
+	WORD $0x3dc00092 // ldr q18, [x4]
+	WORD $0x3dc00493 // ldr q19, [x4,#16]
+	WORD $0x3dc00894 // ldr q20, [x4,#32]
+	WORD $0x3dc00c95 // ldr q21, [x4,#48]
+	WORD $0x3dc01096 // ldr q22, [x4,#64]
+	WORD $0x3dc01497 // ldr q23, [x4,#80]
+	WORD $0x3dc01898 // ldr q24, [x4,#96]
+	WORD $0x3dc01c99 // ldr q25, [x4,#112]
+	WORD $0xd1020021 // sub x1, x1, #0x80
+	WORD $0x4ef2343a // cmgt v26.2d, v1.2d, v18.2d
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	WORD $0x4ebabf5a // addp v26.4s, v26.4s, v26.4s
+	WORD $0x4ebabf5a // addp v26.4s, v26.4s, v26.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R4
-	WORD $0x0e013dc5 // umov w5, v14.b[0]
+	WORD $0x0e013f45 // umov w5, v26.b[0]
 	WORD $0x8b050091 // add x17, x4, x5
-	WORD $0x3dc0022f // ldr q15, [x17]
-	WORD $0x4e0f014a // tbl v10.16b, {v10.16b}, v15.16b
-	WORD $0x0e033dc4 // umov w4, v14.b[1]
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3dc0023b // ldr q27, [x17]
+	WORD $0x4e1b0252 // tbl v18.16b, {v18.16b}, v27.16b
+	WORD $0x0e033f44 // umov w4, v26.b[1]
+	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d800e2a // str q10, [x17,#48]
+	WORD $0x3d801e32 // str q18, [x17,#112]
 	WORD $0x8b040800 // add x0, x0, x4, lsl #2
-	WORD $0x4eeb342a // cmgt v10.2d, v1.2d, v11.2d
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x4ef33432 // cmgt v18.2d, v1.2d, v19.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R4
-	WORD $0x0e013d45 // umov w5, v10.b[0]
+	WORD $0x0e013e45 // umov w5, v18.b[0]
 	WORD $0x8b050091 // add x17, x4, x5
-	WORD $0x3dc0022e // ldr q14, [x17]
-	WORD $0x4e0e016b // tbl v11.16b, {v11.16b}, v14.16b
-	WORD $0x0e033d44 // umov w4, v10.b[1]
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3dc0023a // ldr q26, [x17]
+	WORD $0x4e1a0273 // tbl v19.16b, {v19.16b}, v26.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d800a2b // str q11, [x17,#32]
+	WORD $0x3d801a33 // str q19, [x17,#96]
 	WORD $0x8b040800 // add x0, x0, x4, lsl #2
-	WORD $0x4eec342a // cmgt v10.2d, v1.2d, v12.2d
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x4ef43432 // cmgt v18.2d, v1.2d, v20.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R4
-	WORD $0x0e013d45 // umov w5, v10.b[0]
+	WORD $0x0e013e45 // umov w5, v18.b[0]
 	WORD $0x8b050091 // add x17, x4, x5
-	WORD $0x3dc0022b // ldr q11, [x17]
-	WORD $0x4e0b018b // tbl v11.16b, {v12.16b}, v11.16b
-	WORD $0x0e033d44 // umov w4, v10.b[1]
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e130293 // tbl v19.16b, {v20.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d80062b // str q11, [x17,#16]
+	WORD $0x3d801633 // str q19, [x17,#80]
 	WORD $0x8b040800 // add x0, x0, x4, lsl #2
-	WORD $0x4eed342a // cmgt v10.2d, v1.2d, v13.2d
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x4ef53432 // cmgt v18.2d, v1.2d, v21.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R4
-	WORD $0x0e013d45 // umov w5, v10.b[0]
+	WORD $0x0e013e45 // umov w5, v18.b[0]
 	WORD $0x8b050091 // add x17, x4, x5
-	WORD $0x3dc0022b // ldr q11, [x17]
-	WORD $0x4e0b01ab // tbl v11.16b, {v13.16b}, v11.16b
-	WORD $0x0e033d44 // umov w4, v10.b[1]
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e1302b3 // tbl v19.16b, {v21.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d80022b // str q11, [x17]
+	WORD $0x3d801233 // str q19, [x17,#64]
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x4ef63432 // cmgt v18.2d, v1.2d, v22.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R4
+	WORD $0x0e013e45 // umov w5, v18.b[0]
+	WORD $0x8b050091 // add x17, x4, x5
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e1302d3 // tbl v19.16b, {v22.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800e33 // str q19, [x17,#48]
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x4ef73432 // cmgt v18.2d, v1.2d, v23.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R4
+	WORD $0x0e013e45 // umov w5, v18.b[0]
+	WORD $0x8b050091 // add x17, x4, x5
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e1302f3 // tbl v19.16b, {v23.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800a33 // str q19, [x17,#32]
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x4ef83432 // cmgt v18.2d, v1.2d, v24.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R4
+	WORD $0x0e013e45 // umov w5, v18.b[0]
+	WORD $0x8b050091 // add x17, x4, x5
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e130313 // tbl v19.16b, {v24.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800633 // str q19, [x17,#16]
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x4ef93432 // cmgt v18.2d, v1.2d, v25.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R4
+	WORD $0x0e013e45 // umov w5, v18.b[0]
+	WORD $0x8b050091 // add x17, x4, x5
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e130333 // tbl v19.16b, {v25.16b}, v19.16b
+	WORD $0x0e033e44 // umov w4, v18.b[1]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800233 // str q19, [x17]
 	WORD $0x8b040800 // add x0, x0, x4, lsl #2
 	WORD $0xeb03005f // cmp x2, x3
 	BNE again2
 
 done3:
-	WORD $0xd1020021 // sub x1, x1, #0x80
-	WORD $0x4ee2342a // cmgt v10.2d, v1.2d, v2.2d
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
-	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0xd1040021 // sub x1, x1, #0x100
+	WORD $0x4ee23432 // cmgt v18.2d, v1.2d, v2.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
+	WORD $0x4eb2be52 // addp v18.4s, v18.4s, v18.4s
 	MOVD $·tablef615c15ab7f88c25(SB), R2
-	WORD $0x0e013d43 // umov w3, v10.b[0]
+	WORD $0x0e013e43 // umov w3, v18.b[0]
 	WORD $0x8b030051 // add x17, x2, x3
-	WORD $0x3dc0022b // ldr q11, [x17]
-	WORD $0x4e0b0042 // tbl v2.16b, {v2.16b}, v11.16b
-	WORD $0x0e033d42 // umov w2, v10.b[1]
+	WORD $0x3dc00233 // ldr q19, [x17]
+	WORD $0x4e130042 // tbl v2.16b, {v2.16b}, v19.16b
+	WORD $0x0e033e42 // umov w2, v18.b[1]
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d801e22 // str q2, [x17,#112]
+	WORD $0x3d803e22 // str q2, [x17,#240]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ee33422 // cmgt v2.2d, v1.2d, v3.2d
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -1793,12 +3251,12 @@ done3:
 	MOVD $·tablef615c15ab7f88c25(SB), R2
 	WORD $0x0e013c43 // umov w3, v2.b[0]
 	WORD $0x8b030051 // add x17, x2, x3
-	WORD $0x3dc0022a // ldr q10, [x17]
-	WORD $0x4e0a0063 // tbl v3.16b, {v3.16b}, v10.16b
+	WORD $0x3dc00232 // ldr q18, [x17]
+	WORD $0x4e120063 // tbl v3.16b, {v3.16b}, v18.16b
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d801a23 // str q3, [x17,#96]
+	WORD $0x3d803a23 // str q3, [x17,#224]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ee43422 // cmgt v2.2d, v1.2d, v4.2d
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -1812,7 +3270,7 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d801623 // str q3, [x17,#80]
+	WORD $0x3d803623 // str q3, [x17,#208]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ee53422 // cmgt v2.2d, v1.2d, v5.2d
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -1826,7 +3284,7 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d801223 // str q3, [x17,#64]
+	WORD $0x3d803223 // str q3, [x17,#192]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ee63422 // cmgt v2.2d, v1.2d, v6.2d
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -1840,7 +3298,7 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d800e23 // str q3, [x17,#48]
+	WORD $0x3d802e23 // str q3, [x17,#176]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ee73422 // cmgt v2.2d, v1.2d, v7.2d
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -1854,7 +3312,7 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
-	WORD $0x3d800a23 // str q3, [x17,#32]
+	WORD $0x3d802a23 // str q3, [x17,#160]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
 	WORD $0x4ee83422 // cmgt v2.2d, v1.2d, v8.2d
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
@@ -1868,9 +3326,121 @@ done3:
 	WORD $0x0e033c42 // umov w2, v2.b[1]
 	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d802623 // str q3, [x17,#144]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4ee93422 // cmgt v2.2d, v1.2d, v9.2d
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030123 // tbl v3.16b, {v9.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d802223 // str q3, [x17,#128]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eea3422 // cmgt v2.2d, v1.2d, v10.2d
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030143 // tbl v3.16b, {v10.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d801e23 // str q3, [x17,#112]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eeb3422 // cmgt v2.2d, v1.2d, v11.2d
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030163 // tbl v3.16b, {v11.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d801a23 // str q3, [x17,#96]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eec3422 // cmgt v2.2d, v1.2d, v12.2d
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030183 // tbl v3.16b, {v12.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d801623 // str q3, [x17,#80]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eed3422 // cmgt v2.2d, v1.2d, v13.2d
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e0301a3 // tbl v3.16b, {v13.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d801223 // str q3, [x17,#64]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eee3422 // cmgt v2.2d, v1.2d, v14.2d
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e0301c3 // tbl v3.16b, {v14.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800e23 // str q3, [x17,#48]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4eef3422 // cmgt v2.2d, v1.2d, v15.2d
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e0301e3 // tbl v3.16b, {v15.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
+	WORD $0x3d800a23 // str q3, [x17,#32]
+	WORD $0x8b020800 // add x0, x0, x2, lsl #2
+	WORD $0x4ef03422 // cmgt v2.2d, v1.2d, v16.2d
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	MOVD $·tablef615c15ab7f88c25(SB), R2
+	WORD $0x0e013c43 // umov w3, v2.b[0]
+	WORD $0x8b030051 // add x17, x2, x3
+	WORD $0x3dc00223 // ldr q3, [x17]
+	WORD $0x4e030203 // tbl v3.16b, {v16.16b}, v3.16b
+	WORD $0x0e033c42 // umov w2, v2.b[1]
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x8b010011 // add x17, x0, x1
 	WORD $0x3d800623 // str q3, [x17,#16]
 	WORD $0x8b020800 // add x0, x0, x2, lsl #2
-	WORD $0x4ee93421 // cmgt v1.2d, v1.2d, v9.2d
+	WORD $0x4ef13421 // cmgt v1.2d, v1.2d, v17.2d
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
@@ -1878,7 +3448,7 @@ done3:
 	WORD $0x0e013c03 // umov w3, v0.b[0]
 	WORD $0x8b030051 // add x17, x2, x3
 	WORD $0x3dc00221 // ldr q1, [x17]
-	WORD $0x4e010121 // tbl v1.16b, {v9.16b}, v1.16b
+	WORD $0x4e010221 // tbl v1.16b, {v17.16b}, v1.16b
 	WORD $0x0e033c02 // umov w2, v0.b[1]
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x8b010011 // add x17, x0, x1
@@ -2781,6 +4351,1444 @@ TEXT ·network64x16NEON(SB), NOSPLIT, $0-80
 	WORD $0x3d80380e // str q14, [x0,#224]
 	WORD $0x3d801c09 // str q9, [x0,#112]
 	WORD $0x3d803c02 // str q2, [x0,#240]
+	RET
+
+TEXT ·network64x32NEON(SB), 0, $200-80
+	MOVD p0+8(FP), R0
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00401 // ldr q1, [x0,#16]
+	WORD $0x3dc00802 // ldr q2, [x0,#32]
+	WORD $0x3dc00c03 // ldr q3, [x0,#48]
+	WORD $0x3dc01004 // ldr q4, [x0,#64]
+	WORD $0x3dc01405 // ldr q5, [x0,#80]
+	WORD $0x3dc01806 // ldr q6, [x0,#96]
+	WORD $0x3dc01c07 // ldr q7, [x0,#112]
+	WORD $0x3dc02008 // ldr q8, [x0,#128]
+	WORD $0x3dc02409 // ldr q9, [x0,#144]
+	WORD $0x3dc0280a // ldr q10, [x0,#160]
+	WORD $0x3dc02c0b // ldr q11, [x0,#176]
+	WORD $0x3dc0300c // ldr q12, [x0,#192]
+	WORD $0x3dc0340d // ldr q13, [x0,#208]
+	WORD $0x3dc0380e // ldr q14, [x0,#224]
+	WORD $0x3dc03c0f // ldr q15, [x0,#240]
+	WORD $0x3dc04010 // ldr q16, [x0,#256]
+	WORD $0x3dc04411 // ldr q17, [x0,#272]
+	WORD $0x3dc04812 // ldr q18, [x0,#288]
+	WORD $0x3dc04c13 // ldr q19, [x0,#304]
+	WORD $0x3dc05014 // ldr q20, [x0,#320]
+	WORD $0x3dc05415 // ldr q21, [x0,#336]
+	WORD $0x3dc05816 // ldr q22, [x0,#352]
+	WORD $0x3dc05c17 // ldr q23, [x0,#368]
+	WORD $0x3dc06018 // ldr q24, [x0,#384]
+	WORD $0x3dc06419 // ldr q25, [x0,#400]
+	WORD $0x3dc0681a // ldr q26, [x0,#416]
+	WORD $0x3dc06c1b // ldr q27, [x0,#432]
+	WORD $0x3dc0701c // ldr q28, [x0,#448]
+	WORD $0x3dc0741d // ldr q29, [x0,#464]
+	WORD $0x3dc0781e // ldr q30, [x0,#480]
+	WORD $0x3d8007fe // str q30, [sp,#16]
+	WORD $0x3dc07c1e // ldr q30, [x0,#496]
+	WORD $0x3d800bfe // str q30, [sp,#32]
+	WORD $0x4ee0343e // cmgt v30.2d, v1.2d, v0.2d
+	WORD $0x4ebe1fdf // mov v31.16b, v30.16b
+	WORD $0x6e611c1f // bsl v31.16b, v0.16b, v1.16b
+	WORD $0x6e601c3e // bsl v30.16b, v1.16b, v0.16b
+	WORD $0x4ee23460 // cmgt v0.2d, v3.2d, v2.2d
+	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
+	WORD $0x4eff3422 // cmgt v2.2d, v1.2d, v31.2d
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	WORD $0x6e611fe3 // bsl v3.16b, v31.16b, v1.16b
+	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
+	WORD $0x4efe3401 // cmgt v1.2d, v0.2d, v30.2d
+	WORD $0x4ea11c3f // mov v31.16b, v1.16b
+	WORD $0x6e601fdf // bsl v31.16b, v30.16b, v0.16b
+	WORD $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
+	WORD $0x4eff3440 // cmgt v0.2d, v2.2d, v31.2d
+	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	WORD $0x6e621ffe // bsl v30.16b, v31.16b, v2.16b
+	WORD $0x6e7f1c40 // bsl v0.16b, v2.16b, v31.16b
+	WORD $0x4ee434a2 // cmgt v2.2d, v5.2d, v4.2d
+	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	WORD $0x6e651c9f // bsl v31.16b, v4.16b, v5.16b
+	WORD $0x6e641ca2 // bsl v2.16b, v5.16b, v4.16b
+	WORD $0x4ee634e4 // cmgt v4.2d, v7.2d, v6.2d
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	WORD $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
+	WORD $0x4eff34a6 // cmgt v6.2d, v5.2d, v31.2d
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x6e651fe7 // bsl v7.16b, v31.16b, v5.16b
+	WORD $0x6e7f1ca6 // bsl v6.16b, v5.16b, v31.16b
+	WORD $0x4ee23485 // cmgt v5.2d, v4.2d, v2.2d
+	WORD $0x4ea51cbf // mov v31.16b, v5.16b
+	WORD $0x6e641c5f // bsl v31.16b, v2.16b, v4.16b
+	WORD $0x6e621c85 // bsl v5.16b, v4.16b, v2.16b
+	WORD $0x4eff34c2 // cmgt v2.2d, v6.2d, v31.2d
+	WORD $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD $0x6e661fe4 // bsl v4.16b, v31.16b, v6.16b
+	WORD $0x6e7f1cc2 // bsl v2.16b, v6.16b, v31.16b
+	WORD $0x4ee334e6 // cmgt v6.2d, v7.2d, v3.2d
+	WORD $0x4ea61cdf // mov v31.16b, v6.16b
+	WORD $0x6e671c7f // bsl v31.16b, v3.16b, v7.16b
+	WORD $0x6e631ce6 // bsl v6.16b, v7.16b, v3.16b
+	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x4ee734c0 // cmgt v0.2d, v6.2d, v7.2d
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x6e661ce2 // bsl v2.16b, v7.16b, v6.16b
+	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
+	WORD $0x4efe3486 // cmgt v6.2d, v4.2d, v30.2d
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x6e641fc7 // bsl v7.16b, v30.16b, v4.16b
+	WORD $0x6e7e1c86 // bsl v6.16b, v4.16b, v30.16b
+	WORD $0x4ee134a4 // cmgt v4.2d, v5.2d, v1.2d
+	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	WORD $0x6e651c3e // bsl v30.16b, v1.16b, v5.16b
+	WORD $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
+	WORD $0x4efe34c1 // cmgt v1.2d, v6.2d, v30.2d
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x6e661fc5 // bsl v5.16b, v30.16b, v6.16b
+	WORD $0x6e7e1cc1 // bsl v1.16b, v6.16b, v30.16b
+	WORD $0x4ee73446 // cmgt v6.2d, v2.2d, v7.2d
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x6e621cfe // bsl v30.16b, v7.16b, v2.16b
+	WORD $0x6e671c46 // bsl v6.16b, v2.16b, v7.16b
+	WORD $0x4ee53402 // cmgt v2.2d, v0.2d, v5.2d
+	WORD $0x4ea21c47 // mov v7.16b, v2.16b
+	WORD $0x6e601ca7 // bsl v7.16b, v5.16b, v0.16b
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	WORD $0x4ee13460 // cmgt v0.2d, v3.2d, v1.2d
+	WORD $0x4ea01c05 // mov v5.16b, v0.16b
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
+	WORD $0x4ee83521 // cmgt v1.2d, v9.2d, v8.2d
+	WORD $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
+	WORD $0x6e681d21 // bsl v1.16b, v9.16b, v8.16b
+	WORD $0x4eea3568 // cmgt v8.2d, v11.2d, v10.2d
+	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
+	WORD $0x6e6a1d68 // bsl v8.16b, v11.16b, v10.16b
+	WORD $0x4ee3352a // cmgt v10.2d, v9.2d, v3.2d
+	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	WORD $0x6e691c6b // bsl v11.16b, v3.16b, v9.16b
+	WORD $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
+	WORD $0x4ee13503 // cmgt v3.2d, v8.2d, v1.2d
+	WORD $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD $0x6e681c29 // bsl v9.16b, v1.16b, v8.16b
+	WORD $0x6e611d03 // bsl v3.16b, v8.16b, v1.16b
+	WORD $0x4ee93541 // cmgt v1.2d, v10.2d, v9.2d
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
+	WORD $0x6e691d41 // bsl v1.16b, v10.16b, v9.16b
+	WORD $0x4eec35a9 // cmgt v9.2d, v13.2d, v12.2d
+	WORD $0x4ea91d2a // mov v10.16b, v9.16b
+	WORD $0x6e6d1d8a // bsl v10.16b, v12.16b, v13.16b
+	WORD $0x6e6c1da9 // bsl v9.16b, v13.16b, v12.16b
+	WORD $0x4eee35ec // cmgt v12.2d, v15.2d, v14.2d
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x4eea35ae // cmgt v14.2d, v13.2d, v10.2d
+	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
+	WORD $0x6e6a1dae // bsl v14.16b, v13.16b, v10.16b
+	WORD $0x4ee9358a // cmgt v10.2d, v12.2d, v9.2d
+	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	WORD $0x6e6c1d2d // bsl v13.16b, v9.16b, v12.16b
+	WORD $0x6e691d8a // bsl v10.16b, v12.16b, v9.16b
+	WORD $0x4eed35c9 // cmgt v9.2d, v14.2d, v13.2d
+	WORD $0x4ea91d2c // mov v12.16b, v9.16b
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e6d1dc9 // bsl v9.16b, v14.16b, v13.16b
+	WORD $0x4eeb35ed // cmgt v13.2d, v15.2d, v11.2d
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x6e6f1d6e // bsl v14.16b, v11.16b, v15.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x4ee1352b // cmgt v11.2d, v9.2d, v1.2d
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6e691c2f // bsl v15.16b, v1.16b, v9.16b
+	WORD $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
+	WORD $0x4eef35a1 // cmgt v1.2d, v13.2d, v15.2d
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	WORD $0x6e6d1de9 // bsl v9.16b, v15.16b, v13.16b
+	WORD $0x6e6f1da1 // bsl v1.16b, v13.16b, v15.16b
+	WORD $0x4ee8358d // cmgt v13.2d, v12.2d, v8.2d
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD $0x6e681d8d // bsl v13.16b, v12.16b, v8.16b
+	WORD $0x4ee33548 // cmgt v8.2d, v10.2d, v3.2d
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x6e6a1c6c // bsl v12.16b, v3.16b, v10.16b
+	WORD $0x6e631d48 // bsl v8.16b, v10.16b, v3.16b
+	WORD $0x4eec35a3 // cmgt v3.2d, v13.2d, v12.2d
+	WORD $0x4ea31c6a // mov v10.16b, v3.16b
+	WORD $0x6e6d1d8a // bsl v10.16b, v12.16b, v13.16b
+	WORD $0x6e6c1da3 // bsl v3.16b, v13.16b, v12.16b
+	WORD $0x4eef352c // cmgt v12.2d, v9.2d, v15.2d
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x6e691ded // bsl v13.16b, v15.16b, v9.16b
+	WORD $0x6e6f1d2c // bsl v12.16b, v9.16b, v15.16b
+	WORD $0x4eea3429 // cmgt v9.2d, v1.2d, v10.2d
+	WORD $0x4ea91d2f // mov v15.16b, v9.16b
+	WORD $0x6e611d4f // bsl v15.16b, v10.16b, v1.16b
+	WORD $0x6e6a1c29 // bsl v9.16b, v1.16b, v10.16b
+	WORD $0x4ee33561 // cmgt v1.2d, v11.2d, v3.2d
+	WORD $0x4ea11c2a // mov v10.16b, v1.16b
+	WORD $0x6e6b1c6a // bsl v10.16b, v3.16b, v11.16b
+	WORD $0x6e631d61 // bsl v1.16b, v11.16b, v3.16b
+	WORD $0x4eff35c3 // cmgt v3.2d, v14.2d, v31.2d
+	WORD $0x4ea31c6b // mov v11.16b, v3.16b
+	WORD $0x6e6e1feb // bsl v11.16b, v31.16b, v14.16b
+	WORD $0x6e7f1dc3 // bsl v3.16b, v14.16b, v31.16b
+	WORD $0x4ee2352e // cmgt v14.2d, v9.2d, v2.2d
+	WORD $0x4eae1ddf // mov v31.16b, v14.16b
+	WORD $0x6e691c5f // bsl v31.16b, v2.16b, v9.16b
+	WORD $0x6e621d2e // bsl v14.16b, v9.16b, v2.16b
+	WORD $0x4eff3462 // cmgt v2.2d, v3.2d, v31.2d
+	WORD $0x4ea21c49 // mov v9.16b, v2.16b
+	WORD $0x6e631fe9 // bsl v9.16b, v31.16b, v3.16b
+	WORD $0x6e7f1c62 // bsl v2.16b, v3.16b, v31.16b
+	WORD $0x4ee63583 // cmgt v3.2d, v12.2d, v6.2d
+	WORD $0x4ea31c7f // mov v31.16b, v3.16b
+	WORD $0x6e6c1cdf // bsl v31.16b, v6.16b, v12.16b
+	WORD $0x6e661d83 // bsl v3.16b, v12.16b, v6.16b
+	WORD $0x4ee03426 // cmgt v6.2d, v1.2d, v0.2d
+	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	WORD $0x6e611c0c // bsl v12.16b, v0.16b, v1.16b
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
+	WORD $0x4eec3460 // cmgt v0.2d, v3.2d, v12.2d
+	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	WORD $0x6e631d81 // bsl v1.16b, v12.16b, v3.16b
+	WORD $0x6e6c1c60 // bsl v0.16b, v3.16b, v12.16b
+	WORD $0x4eff3523 // cmgt v3.2d, v9.2d, v31.2d
+	WORD $0x4ea31c6c // mov v12.16b, v3.16b
+	WORD $0x6e691fec // bsl v12.16b, v31.16b, v9.16b
+	WORD $0x6e7f1d23 // bsl v3.16b, v9.16b, v31.16b
+	WORD $0x4ee13449 // cmgt v9.2d, v2.2d, v1.2d
+	WORD $0x4ea91d3f // mov v31.16b, v9.16b
+	WORD $0x6e621c3f // bsl v31.16b, v1.16b, v2.16b
+	WORD $0x6e611c49 // bsl v9.16b, v2.16b, v1.16b
+	WORD $0x4ee035c1 // cmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4ea11c22 // mov v2.16b, v1.16b
+	WORD $0x6e6e1c02 // bsl v2.16b, v0.16b, v14.16b
+	WORD $0x6e601dc1 // bsl v1.16b, v14.16b, v0.16b
+	WORD $0x4efe35a0 // cmgt v0.2d, v13.2d, v30.2d
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	WORD $0x6e6d1fce // bsl v14.16b, v30.16b, v13.16b
+	WORD $0x6e7e1da0 // bsl v0.16b, v13.16b, v30.16b
+	WORD $0x4ee5354d // cmgt v13.2d, v10.2d, v5.2d
+	WORD $0x4ead1dbe // mov v30.16b, v13.16b
+	WORD $0x6e6a1cbe // bsl v30.16b, v5.16b, v10.16b
+	WORD $0x6e651d4d // bsl v13.16b, v10.16b, v5.16b
+	WORD $0x4efe3405 // cmgt v5.2d, v0.2d, v30.2d
+	WORD $0x4ea51caa // mov v10.16b, v5.16b
+	WORD $0x6e601fca // bsl v10.16b, v30.16b, v0.16b
+	WORD $0x6e7e1c05 // bsl v5.16b, v0.16b, v30.16b
+	WORD $0x4ee735e0 // cmgt v0.2d, v15.2d, v7.2d
+	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	WORD $0x6e6f1cfe // bsl v30.16b, v7.16b, v15.16b
+	WORD $0x6e671de0 // bsl v0.16b, v15.16b, v7.16b
+	WORD $0x4ee43507 // cmgt v7.2d, v8.2d, v4.2d
+	WORD $0x3d800fe7 // str q7, [sp,#48]
+	WORD $0x3dc00fe7 // ldr q7, [sp,#48]
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x6e641d0f // bsl v15.16b, v8.16b, v4.16b
+	WORD $0x3d800fef // str q15, [sp,#48]
+	WORD $0x4ee73404 // cmgt v4.2d, v0.2d, v7.2d
+	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
+	WORD $0x6e671c04 // bsl v4.16b, v0.16b, v7.16b
+	WORD $0x4efe3540 // cmgt v0.2d, v10.2d, v30.2d
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD $0x6e6a1fc7 // bsl v7.16b, v30.16b, v10.16b
+	WORD $0x6e7e1d40 // bsl v0.16b, v10.16b, v30.16b
+	WORD $0x4ee834aa // cmgt v10.2d, v5.2d, v8.2d
+	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
+	WORD $0x6e651d0f // bsl v15.16b, v8.16b, v5.16b
+	WORD $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
+	WORD $0x4ee435a5 // cmgt v5.2d, v13.2d, v4.2d
+	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	WORD $0x6e6d1c88 // bsl v8.16b, v4.16b, v13.16b
+	WORD $0x6e641da5 // bsl v5.16b, v13.16b, v4.16b
+	WORD $0x4eee3584 // cmgt v4.2d, v12.2d, v14.2d
+	WORD $0x4ea41c8d // mov v13.16b, v4.16b
+	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
+	WORD $0x6e6e1d84 // bsl v4.16b, v12.16b, v14.16b
+	WORD $0x4ee7346c // cmgt v12.2d, v3.2d, v7.2d
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x3d8013ee // str q14, [sp,#64]
+	WORD $0x3dc013ee // ldr q14, [sp,#64]
+	WORD $0x6e631cee // bsl v14.16b, v7.16b, v3.16b
+	WORD $0x3d8013ee // str q14, [sp,#64]
+	WORD $0x6e671c6c // bsl v12.16b, v3.16b, v7.16b
+	WORD $0x4ee037e3 // cmgt v3.2d, v31.2d, v0.2d
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+	WORD $0x6e7f1c07 // bsl v7.16b, v0.16b, v31.16b
+	WORD $0x6e601fe3 // bsl v3.16b, v31.16b, v0.16b
+	WORD $0x4eef3520 // cmgt v0.2d, v9.2d, v15.2d
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	WORD $0x3d8017ee // str q14, [sp,#80]
+	WORD $0x3dc017ee // ldr q14, [sp,#80]
+	WORD $0x6e691dee // bsl v14.16b, v15.16b, v9.16b
+	WORD $0x3d8017ee // str q14, [sp,#80]
+	WORD $0x6e6f1d20 // bsl v0.16b, v9.16b, v15.16b
+	WORD $0x4eea3449 // cmgt v9.2d, v2.2d, v10.2d
+	WORD $0x4ea91d2e // mov v14.16b, v9.16b
+	WORD $0x6e621d4e // bsl v14.16b, v10.16b, v2.16b
+	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x4ee83422 // cmgt v2.2d, v1.2d, v8.2d
+	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	WORD $0x6e611d0a // bsl v10.16b, v8.16b, v1.16b
+	WORD $0x6e681c22 // bsl v2.16b, v1.16b, v8.16b
+	WORD $0x4ee534c1 // cmgt v1.2d, v6.2d, v5.2d
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x6e661ca8 // bsl v8.16b, v5.16b, v6.16b
+	WORD $0x6e651cc1 // bsl v1.16b, v6.16b, v5.16b
+	WORD $0x4ef03625 // cmgt v5.2d, v17.2d, v16.2d
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x6e711e06 // bsl v6.16b, v16.16b, v17.16b
+	WORD $0x6e701e25 // bsl v5.16b, v17.16b, v16.16b
+	WORD $0x4ef2366f // cmgt v15.2d, v19.2d, v18.2d
+	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
+	WORD $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
+	WORD $0x6e721e6f // bsl v15.16b, v19.16b, v18.16b
+	WORD $0x4ee63611 // cmgt v17.2d, v16.2d, v6.2d
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x6e701cd2 // bsl v18.16b, v6.16b, v16.16b
+	WORD $0x6e661e11 // bsl v17.16b, v16.16b, v6.16b
+	WORD $0x4ee535e6 // cmgt v6.2d, v15.2d, v5.2d
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x6e6f1cb0 // bsl v16.16b, v5.16b, v15.16b
+	WORD $0x6e651de6 // bsl v6.16b, v15.16b, v5.16b
+	WORD $0x4ef03625 // cmgt v5.2d, v17.2d, v16.2d
+	WORD $0x4ea51caf // mov v15.16b, v5.16b
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	WORD $0x6e701e25 // bsl v5.16b, v17.16b, v16.16b
+	WORD $0x4ef436b0 // cmgt v16.2d, v21.2d, v20.2d
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
+	WORD $0x6e741eb0 // bsl v16.16b, v21.16b, v20.16b
+	WORD $0x4ef636f3 // cmgt v19.2d, v23.2d, v22.2d
+	WORD $0x4eb31e74 // mov v20.16b, v19.16b
+	WORD $0x6e771ed4 // bsl v20.16b, v22.16b, v23.16b
+	WORD $0x6e761ef3 // bsl v19.16b, v23.16b, v22.16b
+	WORD $0x4ef13695 // cmgt v21.2d, v20.2d, v17.2d
+	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
+	WORD $0x6e741e36 // bsl v22.16b, v17.16b, v20.16b
+	WORD $0x6e711e95 // bsl v21.16b, v20.16b, v17.16b
+	WORD $0x4ef03671 // cmgt v17.2d, v19.2d, v16.2d
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	WORD $0x6e701e71 // bsl v17.16b, v19.16b, v16.16b
+	WORD $0x4ef436b0 // cmgt v16.2d, v21.2d, v20.2d
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x6e741eb0 // bsl v16.16b, v21.16b, v20.16b
+	WORD $0x4ef236d4 // cmgt v20.2d, v22.2d, v18.2d
+	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	WORD $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
+	WORD $0x6e721ed4 // bsl v20.16b, v22.16b, v18.16b
+	WORD $0x4ee53612 // cmgt v18.2d, v16.2d, v5.2d
+	WORD $0x4eb21e56 // mov v22.16b, v18.16b
+	WORD $0x6e701cb6 // bsl v22.16b, v5.16b, v16.16b
+	WORD $0x6e651e12 // bsl v18.16b, v16.16b, v5.16b
+	WORD $0x4ef63685 // cmgt v5.2d, v20.2d, v22.2d
+	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	WORD $0x6e741ed0 // bsl v16.16b, v22.16b, v20.16b
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x4eef3674 // cmgt v20.2d, v19.2d, v15.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x6e731df6 // bsl v22.16b, v15.16b, v19.16b
+	WORD $0x6e6f1e74 // bsl v20.16b, v19.16b, v15.16b
+	WORD $0x4ee6362f // cmgt v15.2d, v17.2d, v6.2d
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x6e711cd3 // bsl v19.16b, v6.16b, v17.16b
+	WORD $0x6e661e2f // bsl v15.16b, v17.16b, v6.16b
+	WORD $0x4ef33686 // cmgt v6.2d, v20.2d, v19.2d
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x6e741e71 // bsl v17.16b, v19.16b, v20.16b
+	WORD $0x6e731e86 // bsl v6.16b, v20.16b, v19.16b
+	WORD $0x4ef63613 // cmgt v19.2d, v16.2d, v22.2d
+	WORD $0x4eb31e74 // mov v20.16b, v19.16b
+	WORD $0x6e701ed4 // bsl v20.16b, v22.16b, v16.16b
+	WORD $0x6e761e13 // bsl v19.16b, v16.16b, v22.16b
+	WORD $0x4ef134b0 // cmgt v16.2d, v5.2d, v17.2d
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x6e651e36 // bsl v22.16b, v17.16b, v5.16b
+	WORD $0x6e711cb0 // bsl v16.16b, v5.16b, v17.16b
+	WORD $0x4ee63645 // cmgt v5.2d, v18.2d, v6.2d
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x6e721cd1 // bsl v17.16b, v6.16b, v18.16b
+	WORD $0x6e661e45 // bsl v5.16b, v18.16b, v6.16b
+	WORD $0x4ef83726 // cmgt v6.2d, v25.2d, v24.2d
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x6e791f12 // bsl v18.16b, v24.16b, v25.16b
+	WORD $0x6e781f26 // bsl v6.16b, v25.16b, v24.16b
+	WORD $0x4efa3777 // cmgt v23.2d, v27.2d, v26.2d
+	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	WORD $0x6e7b1f58 // bsl v24.16b, v26.16b, v27.16b
+	WORD $0x6e7a1f77 // bsl v23.16b, v27.16b, v26.16b
+	WORD $0x4ef23719 // cmgt v25.2d, v24.2d, v18.2d
+	WORD $0x4eb91f3a // mov v26.16b, v25.16b
+	WORD $0x6e781e5a // bsl v26.16b, v18.16b, v24.16b
+	WORD $0x6e721f19 // bsl v25.16b, v24.16b, v18.16b
+	WORD $0x4ee636f2 // cmgt v18.2d, v23.2d, v6.2d
+	WORD $0x4eb21e58 // mov v24.16b, v18.16b
+	WORD $0x6e771cd8 // bsl v24.16b, v6.16b, v23.16b
+	WORD $0x6e661ef2 // bsl v18.16b, v23.16b, v6.16b
+	WORD $0x4ef83726 // cmgt v6.2d, v25.2d, v24.2d
+	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x6e781f26 // bsl v6.16b, v25.16b, v24.16b
+	WORD $0x4efc37b8 // cmgt v24.2d, v29.2d, v28.2d
+	WORD $0x4eb81f19 // mov v25.16b, v24.16b
+	WORD $0x6e7d1f99 // bsl v25.16b, v28.16b, v29.16b
+	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x4efc377b // cmgt v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f7c // mov v28.16b, v27.16b
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x6e7e1fbb // bsl v27.16b, v29.16b, v30.16b
+	WORD $0x4ef9379d // cmgt v29.2d, v28.2d, v25.2d
+	WORD $0x4ebd1fbe // mov v30.16b, v29.16b
+	WORD $0x6e7c1f3e // bsl v30.16b, v25.16b, v28.16b
+	WORD $0x6e791f9d // bsl v29.16b, v28.16b, v25.16b
+	WORD $0x4ef83779 // cmgt v25.2d, v27.2d, v24.2d
+	WORD $0x4eb91f3c // mov v28.16b, v25.16b
+	WORD $0x6e7b1f1c // bsl v28.16b, v24.16b, v27.16b
+	WORD $0x6e781f79 // bsl v25.16b, v27.16b, v24.16b
+	WORD $0x4efc37b8 // cmgt v24.2d, v29.2d, v28.2d
+	WORD $0x4eb81f1b // mov v27.16b, v24.16b
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
+	WORD $0x4efa37dc // cmgt v28.2d, v30.2d, v26.2d
+	WORD $0x4ebc1f9d // mov v29.16b, v28.16b
+	WORD $0x6e7e1f5d // bsl v29.16b, v26.16b, v30.16b
+	WORD $0x6e7a1fdc // bsl v28.16b, v30.16b, v26.16b
+	WORD $0x4ee6371a // cmgt v26.2d, v24.2d, v6.2d
+	WORD $0x4eba1f5e // mov v30.16b, v26.16b
+	WORD $0x6e781cde // bsl v30.16b, v6.16b, v24.16b
+	WORD $0x6e661f1a // bsl v26.16b, v24.16b, v6.16b
+	WORD $0x4efe3786 // cmgt v6.2d, v28.2d, v30.2d
+	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
+	WORD $0x6e7c1fd8 // bsl v24.16b, v30.16b, v28.16b
+	WORD $0x6e7e1f86 // bsl v6.16b, v28.16b, v30.16b
+	WORD $0x4ef7377c // cmgt v28.2d, v27.2d, v23.2d
+	WORD $0x4ebc1f9e // mov v30.16b, v28.16b
+	WORD $0x6e7b1efe // bsl v30.16b, v23.16b, v27.16b
+	WORD $0x6e771f7c // bsl v28.16b, v27.16b, v23.16b
+	WORD $0x4ef23737 // cmgt v23.2d, v25.2d, v18.2d
+	WORD $0x4eb71efb // mov v27.16b, v23.16b
+	WORD $0x6e791e5b // bsl v27.16b, v18.16b, v25.16b
+	WORD $0x6e721f37 // bsl v23.16b, v25.16b, v18.16b
+	WORD $0x4efb3792 // cmgt v18.2d, v28.2d, v27.2d
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
+	WORD $0x6e7b1f92 // bsl v18.16b, v28.16b, v27.16b
+	WORD $0x4efe371b // cmgt v27.2d, v24.2d, v30.2d
+	WORD $0x4ebb1f7c // mov v28.16b, v27.16b
+	WORD $0x6e781fdc // bsl v28.16b, v30.16b, v24.16b
+	WORD $0x6e7e1f1b // bsl v27.16b, v24.16b, v30.16b
+	WORD $0x4ef934d8 // cmgt v24.2d, v6.2d, v25.2d
+	WORD $0x4eb81f1e // mov v30.16b, v24.16b
+	WORD $0x6e661f3e // bsl v30.16b, v25.16b, v6.16b
+	WORD $0x6e791cd8 // bsl v24.16b, v6.16b, v25.16b
+	WORD $0x4ef23746 // cmgt v6.2d, v26.2d, v18.2d
+	WORD $0x4ea61cd9 // mov v25.16b, v6.16b
+	WORD $0x6e7a1e59 // bsl v25.16b, v18.16b, v26.16b
+	WORD $0x6e721f46 // bsl v6.16b, v26.16b, v18.16b
+	WORD $0x4ef537b2 // cmgt v18.2d, v29.2d, v21.2d
+	WORD $0x4eb21e5a // mov v26.16b, v18.16b
+	WORD $0x6e7d1eba // bsl v26.16b, v21.16b, v29.16b
+	WORD $0x6e751fb2 // bsl v18.16b, v29.16b, v21.16b
+	WORD $0x4ef03715 // cmgt v21.2d, v24.2d, v16.2d
+	WORD $0x4eb51ebd // mov v29.16b, v21.16b
+	WORD $0x6e781e1d // bsl v29.16b, v16.16b, v24.16b
+	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
+	WORD $0x4efd3650 // cmgt v16.2d, v18.2d, v29.2d
+	WORD $0x4eb01e18 // mov v24.16b, v16.16b
+	WORD $0x6e721fb8 // bsl v24.16b, v29.16b, v18.16b
+	WORD $0x6e7d1e50 // bsl v16.16b, v18.16b, v29.16b
+	WORD $0x4ef33772 // cmgt v18.2d, v27.2d, v19.2d
+	WORD $0x4eb21e5d // mov v29.16b, v18.16b
+	WORD $0x6e7b1e7d // bsl v29.16b, v19.16b, v27.16b
+	WORD $0x6e731f72 // bsl v18.16b, v27.16b, v19.16b
+	WORD $0x4ee534d3 // cmgt v19.2d, v6.2d, v5.2d
+	WORD $0x4eb31e7b // mov v27.16b, v19.16b
+	WORD $0x6e661cbb // bsl v27.16b, v5.16b, v6.16b
+	WORD $0x6e651cd3 // bsl v19.16b, v6.16b, v5.16b
+	WORD $0x4efb3645 // cmgt v5.2d, v18.2d, v27.2d
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x6e721f66 // bsl v6.16b, v27.16b, v18.16b
+	WORD $0x6e7b1e45 // bsl v5.16b, v18.16b, v27.16b
+	WORD $0x4efd3712 // cmgt v18.2d, v24.2d, v29.2d
+	WORD $0x4eb21e5b // mov v27.16b, v18.16b
+	WORD $0x6e781fbb // bsl v27.16b, v29.16b, v24.16b
+	WORD $0x6e7d1f12 // bsl v18.16b, v24.16b, v29.16b
+	WORD $0x4ee63618 // cmgt v24.2d, v16.2d, v6.2d
+	WORD $0x4eb81f1d // mov v29.16b, v24.16b
+	WORD $0x6e701cdd // bsl v29.16b, v6.16b, v16.16b
+	WORD $0x6e661e18 // bsl v24.16b, v16.16b, v6.16b
+	WORD $0x4ee536a6 // cmgt v6.2d, v21.2d, v5.2d
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x6e751cb0 // bsl v16.16b, v5.16b, v21.16b
+	WORD $0x6e651ea6 // bsl v6.16b, v21.16b, v5.16b
+	WORD $0x4ef43785 // cmgt v5.2d, v28.2d, v20.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x6e7c1e95 // bsl v21.16b, v20.16b, v28.16b
+	WORD $0x6e741f85 // bsl v5.16b, v28.16b, v20.16b
+	WORD $0x4ef13734 // cmgt v20.2d, v25.2d, v17.2d
+	WORD $0x4eb41e9c // mov v28.16b, v20.16b
+	WORD $0x6e791e3c // bsl v28.16b, v17.16b, v25.16b
+	WORD $0x6e711f34 // bsl v20.16b, v25.16b, v17.16b
+	WORD $0x4efc34b1 // cmgt v17.2d, v5.2d, v28.2d
+	WORD $0x4eb11e39 // mov v25.16b, v17.16b
+	WORD $0x6e651f99 // bsl v25.16b, v28.16b, v5.16b
+	WORD $0x6e7c1cb1 // bsl v17.16b, v5.16b, v28.16b
+	WORD $0x4ef637c5 // cmgt v5.2d, v30.2d, v22.2d
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x6e7e1edc // bsl v28.16b, v22.16b, v30.16b
+	WORD $0x6e761fc5 // bsl v5.16b, v30.16b, v22.16b
+	WORD $0x4eef36f6 // cmgt v22.2d, v23.2d, v15.2d
+	WORD $0x4eb61ede // mov v30.16b, v22.16b
+	WORD $0x6e771dfe // bsl v30.16b, v15.16b, v23.16b
+	WORD $0x6e6f1ef6 // bsl v22.16b, v23.16b, v15.16b
+	WORD $0x4efe34af // cmgt v15.2d, v5.2d, v30.2d
+	WORD $0x4eaf1df7 // mov v23.16b, v15.16b
+	WORD $0x6e651fd7 // bsl v23.16b, v30.16b, v5.16b
+	WORD $0x6e7e1caf // bsl v15.16b, v5.16b, v30.16b
+	WORD $0x4efc3725 // cmgt v5.2d, v25.2d, v28.2d
+	WORD $0x4ea51cbe // mov v30.16b, v5.16b
+	WORD $0x6e791f9e // bsl v30.16b, v28.16b, v25.16b
+	WORD $0x6e7c1f25 // bsl v5.16b, v25.16b, v28.16b
+	WORD $0x4ef73639 // cmgt v25.2d, v17.2d, v23.2d
+	WORD $0x4eb91f3c // mov v28.16b, v25.16b
+	WORD $0x6e711efc // bsl v28.16b, v23.16b, v17.16b
+	WORD $0x6e771e39 // bsl v25.16b, v17.16b, v23.16b
+	WORD $0x4eef3691 // cmgt v17.2d, v20.2d, v15.2d
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD $0x6e741df7 // bsl v23.16b, v15.16b, v20.16b
+	WORD $0x6e6f1e91 // bsl v17.16b, v20.16b, v15.16b
+	WORD $0x4ef5376f // cmgt v15.2d, v27.2d, v21.2d
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD $0x6e7b1eb4 // bsl v20.16b, v21.16b, v27.16b
+	WORD $0x6e751f6f // bsl v15.16b, v27.16b, v21.16b
+	WORD $0x4efe3655 // cmgt v21.2d, v18.2d, v30.2d
+	WORD $0x4eb51ebb // mov v27.16b, v21.16b
+	WORD $0x6e721fdb // bsl v27.16b, v30.16b, v18.16b
+	WORD $0x6e7e1e55 // bsl v21.16b, v18.16b, v30.16b
+	WORD $0x4ee537b2 // cmgt v18.2d, v29.2d, v5.2d
+	WORD $0x4eb21e5e // mov v30.16b, v18.16b
+	WORD $0x6e7d1cbe // bsl v30.16b, v5.16b, v29.16b
+	WORD $0x6e651fb2 // bsl v18.16b, v29.16b, v5.16b
+	WORD $0x4efc3705 // cmgt v5.2d, v24.2d, v28.2d
+	WORD $0x4ea51cbd // mov v29.16b, v5.16b
+	WORD $0x6e781f9d // bsl v29.16b, v28.16b, v24.16b
+	WORD $0x6e7c1f05 // bsl v5.16b, v24.16b, v28.16b
+	WORD $0x4ef93618 // cmgt v24.2d, v16.2d, v25.2d
+	WORD $0x4eb81f1c // mov v28.16b, v24.16b
+	WORD $0x6e701f3c // bsl v28.16b, v25.16b, v16.16b
+	WORD $0x6e791e18 // bsl v24.16b, v16.16b, v25.16b
+	WORD $0x4ef734d0 // cmgt v16.2d, v6.2d, v23.2d
+	WORD $0x4eb01e19 // mov v25.16b, v16.16b
+	WORD $0x6e661ef9 // bsl v25.16b, v23.16b, v6.16b
+	WORD $0x6e771cd0 // bsl v16.16b, v6.16b, v23.16b
+	WORD $0x4ef13666 // cmgt v6.2d, v19.2d, v17.2d
+	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
+	WORD $0x6e731e37 // bsl v23.16b, v17.16b, v19.16b
+	WORD $0x6e711e66 // bsl v6.16b, v19.16b, v17.16b
+	WORD $0x4eeb3751 // cmgt v17.2d, v26.2d, v11.2d
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x3d800bf3 // str q19, [sp,#32]
+	WORD $0x3dc00bf3 // ldr q19, [sp,#32]
+	WORD $0x6e7a1d73 // bsl v19.16b, v11.16b, v26.16b
+	WORD $0x3d800bf3 // str q19, [sp,#32]
+	WORD $0x6e6b1f51 // bsl v17.16b, v26.16b, v11.16b
+	WORD $0x4ee034ab // cmgt v11.2d, v5.2d, v0.2d
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
+	WORD $0x6e651c13 // bsl v19.16b, v0.16b, v5.16b
+	WORD $0x6e601cab // bsl v11.16b, v5.16b, v0.16b
+	WORD $0x4ef33620 // cmgt v0.2d, v17.2d, v19.2d
+	WORD $0x4ea01c05 // mov v5.16b, v0.16b
+	WORD $0x6e711e65 // bsl v5.16b, v19.16b, v17.16b
+	WORD $0x6e731e20 // bsl v0.16b, v17.16b, v19.16b
+	WORD $0x4eec36b1 // cmgt v17.2d, v21.2d, v12.2d
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x6e751d93 // bsl v19.16b, v12.16b, v21.16b
+	WORD $0x6e6c1eb1 // bsl v17.16b, v21.16b, v12.16b
+	WORD $0x4ee2360c // cmgt v12.2d, v16.2d, v2.2d
+	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	WORD $0x6e701c55 // bsl v21.16b, v2.16b, v16.16b
+	WORD $0x6e621e0c // bsl v12.16b, v16.16b, v2.16b
+	WORD $0x4ef53622 // cmgt v2.2d, v17.2d, v21.2d
+	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD $0x6e711eb0 // bsl v16.16b, v21.16b, v17.16b
+	WORD $0x6e751e22 // bsl v2.16b, v17.16b, v21.16b
+	WORD $0x4ef334b1 // cmgt v17.2d, v5.2d, v19.2d
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x6e651e75 // bsl v21.16b, v19.16b, v5.16b
+	WORD $0x6e731cb1 // bsl v17.16b, v5.16b, v19.16b
+	WORD $0x4ef03405 // cmgt v5.2d, v0.2d, v16.2d
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x6e601e13 // bsl v19.16b, v16.16b, v0.16b
+	WORD $0x6e701c05 // bsl v5.16b, v0.16b, v16.16b
+	WORD $0x4ee23560 // cmgt v0.2d, v11.2d, v2.2d
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD $0x6e6b1c50 // bsl v16.16b, v2.16b, v11.16b
+	WORD $0x6e621d60 // bsl v0.16b, v11.16b, v2.16b
+	WORD $0x4ee435e2 // cmgt v2.2d, v15.2d, v4.2d
+	WORD $0x4ea21c4b // mov v11.16b, v2.16b
+	WORD $0x6e6f1c8b // bsl v11.16b, v4.16b, v15.16b
+	WORD $0x6e641de2 // bsl v2.16b, v15.16b, v4.16b
+	WORD $0x4ee93704 // cmgt v4.2d, v24.2d, v9.2d
+	WORD $0x4ea41c8f // mov v15.16b, v4.16b
+	WORD $0x6e781d2f // bsl v15.16b, v9.16b, v24.16b
+	WORD $0x6e691f04 // bsl v4.16b, v24.16b, v9.16b
+	WORD $0x4eef3449 // cmgt v9.2d, v2.2d, v15.2d
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x6e621df8 // bsl v24.16b, v15.16b, v2.16b
+	WORD $0x6e6f1c49 // bsl v9.16b, v2.16b, v15.16b
+	WORD $0x4ee33642 // cmgt v2.2d, v18.2d, v3.2d
+	WORD $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD $0x6e721c6f // bsl v15.16b, v3.16b, v18.16b
+	WORD $0x6e631e42 // bsl v2.16b, v18.16b, v3.16b
+	WORD $0x4ee134c3 // cmgt v3.2d, v6.2d, v1.2d
+	WORD $0x3d8007e3 // str q3, [sp,#16]
+	WORD $0x3dc007e3 // ldr q3, [sp,#16]
+	WORD $0x6e661c23 // bsl v3.16b, v1.16b, v6.16b
+	WORD $0x3dc007f2 // ldr q18, [sp,#16]
+	WORD $0x6e611cd2 // bsl v18.16b, v6.16b, v1.16b
+	WORD $0x3d8007f2 // str q18, [sp,#16]
+	WORD $0x4ee33441 // cmgt v1.2d, v2.2d, v3.2d
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x6e621c66 // bsl v6.16b, v3.16b, v2.16b
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x4eef3702 // cmgt v2.2d, v24.2d, v15.2d
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	WORD $0x6e781de3 // bsl v3.16b, v15.16b, v24.16b
+	WORD $0x6e6f1f02 // bsl v2.16b, v24.16b, v15.16b
+	WORD $0x4ee6352f // cmgt v15.2d, v9.2d, v6.2d
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	WORD $0x6e691cd2 // bsl v18.16b, v6.16b, v9.16b
+	WORD $0x6e661d2f // bsl v15.16b, v9.16b, v6.16b
+	WORD $0x4ee13486 // cmgt v6.2d, v4.2d, v1.2d
+	WORD $0x4ea61cc9 // mov v9.16b, v6.16b
+	WORD $0x6e641c29 // bsl v9.16b, v1.16b, v4.16b
+	WORD $0x6e611c86 // bsl v6.16b, v4.16b, v1.16b
+	WORD $0x4eeb36a1 // cmgt v1.2d, v21.2d, v11.2d
+	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD $0x6e751d64 // bsl v4.16b, v11.16b, v21.16b
+	WORD $0x6e6b1ea1 // bsl v1.16b, v21.16b, v11.16b
+	WORD $0x4ee3362b // cmgt v11.2d, v17.2d, v3.2d
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x6e711c75 // bsl v21.16b, v3.16b, v17.16b
+	WORD $0x6e631e2b // bsl v11.16b, v17.16b, v3.16b
+	WORD $0x4ee23663 // cmgt v3.2d, v19.2d, v2.2d
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x6e731c51 // bsl v17.16b, v2.16b, v19.16b
+	WORD $0x6e621e63 // bsl v3.16b, v19.16b, v2.16b
+	WORD $0x4ef234a2 // cmgt v2.2d, v5.2d, v18.2d
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x6e651e53 // bsl v19.16b, v18.16b, v5.16b
+	WORD $0x6e721ca2 // bsl v2.16b, v5.16b, v18.16b
+	WORD $0x4eef3605 // cmgt v5.2d, v16.2d, v15.2d
+	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
+	WORD $0x6e6f1e05 // bsl v5.16b, v16.16b, v15.16b
+	WORD $0x4ee9340f // cmgt v15.2d, v0.2d, v9.2d
+	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
+	WORD $0x6e601d30 // bsl v16.16b, v9.16b, v0.16b
+	WORD $0x6e691c0f // bsl v15.16b, v0.16b, v9.16b
+	WORD $0x4ee63580 // cmgt v0.2d, v12.2d, v6.2d
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
+	WORD $0x6e6c1cc9 // bsl v9.16b, v6.16b, v12.16b
+	WORD $0x6e661d80 // bsl v0.16b, v12.16b, v6.16b
+	WORD $0x4eed3686 // cmgt v6.2d, v20.2d, v13.2d
+	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	WORD $0x6e741dac // bsl v12.16b, v13.16b, v20.16b
+	WORD $0x6e6d1e86 // bsl v6.16b, v20.16b, v13.16b
+	WORD $0x4eee378d // cmgt v13.2d, v28.2d, v14.2d
+	WORD $0x4ead1db4 // mov v20.16b, v13.16b
+	WORD $0x6e7c1dd4 // bsl v20.16b, v14.16b, v28.16b
+	WORD $0x6e6e1f8d // bsl v13.16b, v28.16b, v14.16b
+	WORD $0x4ef434ce // cmgt v14.2d, v6.2d, v20.2d
+	WORD $0x4eae1dd8 // mov v24.16b, v14.16b
+	WORD $0x6e661e98 // bsl v24.16b, v20.16b, v6.16b
+	WORD $0x6e741cce // bsl v14.16b, v6.16b, v20.16b
+	WORD $0x4ee737c6 // cmgt v6.2d, v30.2d, v7.2d
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x6e7e1cf4 // bsl v20.16b, v7.16b, v30.16b
+	WORD $0x6e671fc6 // bsl v6.16b, v30.16b, v7.16b
+	WORD $0x4ee836e7 // cmgt v7.2d, v23.2d, v8.2d
+	WORD $0x4ea71cfa // mov v26.16b, v7.16b
+	WORD $0x6e771d1a // bsl v26.16b, v8.16b, v23.16b
+	WORD $0x6e681ee7 // bsl v7.16b, v23.16b, v8.16b
+	WORD $0x4efa34c8 // cmgt v8.2d, v6.2d, v26.2d
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x6e661f57 // bsl v23.16b, v26.16b, v6.16b
+	WORD $0x6e7a1cc8 // bsl v8.16b, v6.16b, v26.16b
+	WORD $0x4ef43706 // cmgt v6.2d, v24.2d, v20.2d
+	WORD $0x4ea61cda // mov v26.16b, v6.16b
+	WORD $0x6e781e9a // bsl v26.16b, v20.16b, v24.16b
+	WORD $0x6e741f06 // bsl v6.16b, v24.16b, v20.16b
+	WORD $0x4ef735d4 // cmgt v20.2d, v14.2d, v23.2d
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x6e6e1ef8 // bsl v24.16b, v23.16b, v14.16b
+	WORD $0x6e771dd4 // bsl v20.16b, v14.16b, v23.16b
+	WORD $0x4ee835ae // cmgt v14.2d, v13.2d, v8.2d
+	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	WORD $0x6e6d1d17 // bsl v23.16b, v8.16b, v13.16b
+	WORD $0x6e681dae // bsl v14.16b, v13.16b, v8.16b
+	WORD $0x3dc013e8 // ldr q8, [sp,#64]
+	WORD $0x4ee83768 // cmgt v8.2d, v27.2d, v8.2d
+	WORD $0x4ea81d0d // mov v13.16b, v8.16b
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6e7b1f8d // bsl v13.16b, v28.16b, v27.16b
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6e7c1f68 // bsl v8.16b, v27.16b, v28.16b
+	WORD $0x4eea373b // cmgt v27.2d, v25.2d, v10.2d
+	WORD $0x4ebb1f7c // mov v28.16b, v27.16b
+	WORD $0x6e791d5c // bsl v28.16b, v10.16b, v25.16b
+	WORD $0x6e6a1f3b // bsl v27.16b, v25.16b, v10.16b
+	WORD $0x4efc350a // cmgt v10.2d, v8.2d, v28.2d
+	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
+	WORD $0x6e681f99 // bsl v25.16b, v28.16b, v8.16b
+	WORD $0x6e7c1d0a // bsl v10.16b, v8.16b, v28.16b
+	WORD $0x3dc017e8 // ldr q8, [sp,#80]
+	WORD $0x4ee837a8 // cmgt v8.2d, v29.2d, v8.2d
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x6e7e1fa8 // bsl v8.16b, v29.16b, v30.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x4efd36dd // cmgt v29.2d, v22.2d, v29.2d
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x3dc00ffe // ldr q30, [sp,#48]
+	WORD $0x6e761fdd // bsl v29.16b, v30.16b, v22.16b
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x6e7f1ede // bsl v30.16b, v22.16b, v31.16b
+	WORD $0x3d8017fe // str q30, [sp,#80]
+	WORD $0x4efd3516 // cmgt v22.2d, v8.2d, v29.2d
+	WORD $0x4eb61ede // mov v30.16b, v22.16b
+	WORD $0x6e681fbe // bsl v30.16b, v29.16b, v8.16b
+	WORD $0x6e7d1d16 // bsl v22.16b, v8.16b, v29.16b
+	WORD $0x4efc3728 // cmgt v8.2d, v25.2d, v28.2d
+	WORD $0x4ea81d1d // mov v29.16b, v8.16b
+	WORD $0x6e791f9d // bsl v29.16b, v28.16b, v25.16b
+	WORD $0x6e7c1f28 // bsl v8.16b, v25.16b, v28.16b
+	WORD $0x4efe3559 // cmgt v25.2d, v10.2d, v30.2d
+	WORD $0x4eb91f3c // mov v28.16b, v25.16b
+	WORD $0x6e6a1fdc // bsl v28.16b, v30.16b, v10.16b
+	WORD $0x6e7e1d59 // bsl v25.16b, v10.16b, v30.16b
+	WORD $0x4ef6376a // cmgt v10.2d, v27.2d, v22.2d
+	WORD $0x4eaa1d5e // mov v30.16b, v10.16b
+	WORD $0x6e7b1ede // bsl v30.16b, v22.16b, v27.16b
+	WORD $0x6e761f6a // bsl v10.16b, v27.16b, v22.16b
+	WORD $0x4eed3756 // cmgt v22.2d, v26.2d, v13.2d
+	WORD $0x4eb61edb // mov v27.16b, v22.16b
+	WORD $0x6e7a1dbb // bsl v27.16b, v13.16b, v26.16b
+	WORD $0x6e6d1f56 // bsl v22.16b, v26.16b, v13.16b
+	WORD $0x4efd34cd // cmgt v13.2d, v6.2d, v29.2d
+	WORD $0x4ead1dba // mov v26.16b, v13.16b
+	WORD $0x6e661fba // bsl v26.16b, v29.16b, v6.16b
+	WORD $0x6e7d1ccd // bsl v13.16b, v6.16b, v29.16b
+	WORD $0x4ee83706 // cmgt v6.2d, v24.2d, v8.2d
+	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	WORD $0x6e781d1d // bsl v29.16b, v8.16b, v24.16b
+	WORD $0x6e681f06 // bsl v6.16b, v24.16b, v8.16b
+	WORD $0x4efc3688 // cmgt v8.2d, v20.2d, v28.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x6e741f98 // bsl v24.16b, v28.16b, v20.16b
+	WORD $0x6e7c1e88 // bsl v8.16b, v20.16b, v28.16b
+	WORD $0x4ef936f4 // cmgt v20.2d, v23.2d, v25.2d
+	WORD $0x4eb41e9c // mov v28.16b, v20.16b
+	WORD $0x6e771f3c // bsl v28.16b, v25.16b, v23.16b
+	WORD $0x6e791ef4 // bsl v20.16b, v23.16b, v25.16b
+	WORD $0x4efe35d7 // cmgt v23.2d, v14.2d, v30.2d
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	WORD $0x6e6e1fd9 // bsl v25.16b, v30.16b, v14.16b
+	WORD $0x6e7e1dd7 // bsl v23.16b, v14.16b, v30.16b
+	WORD $0x4eea34ee // cmgt v14.2d, v7.2d, v10.2d
+	WORD $0x4eae1dde // mov v30.16b, v14.16b
+	WORD $0x6e671d5e // bsl v30.16b, v10.16b, v7.16b
+	WORD $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
+	WORD $0x4eec3487 // cmgt v7.2d, v4.2d, v12.2d
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	WORD $0x6e641d8a // bsl v10.16b, v12.16b, v4.16b
+	WORD $0x6e6c1c87 // bsl v7.16b, v4.16b, v12.16b
+	WORD $0x4efb3424 // cmgt v4.2d, v1.2d, v27.2d
+	WORD $0x4ea41c8c // mov v12.16b, v4.16b
+	WORD $0x6e611f6c // bsl v12.16b, v27.16b, v1.16b
+	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
+	WORD $0x4ef636a1 // cmgt v1.2d, v21.2d, v22.2d
+	WORD $0x4ea11c3b // mov v27.16b, v1.16b
+	WORD $0x6e751edb // bsl v27.16b, v22.16b, v21.16b
+	WORD $0x6e761ea1 // bsl v1.16b, v21.16b, v22.16b
+	WORD $0x4efa3575 // cmgt v21.2d, v11.2d, v26.2d
+	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
+	WORD $0x6e6b1f56 // bsl v22.16b, v26.16b, v11.16b
+	WORD $0x6e7a1d75 // bsl v21.16b, v11.16b, v26.16b
+	WORD $0x4eed362b // cmgt v11.2d, v17.2d, v13.2d
+	WORD $0x4eab1d7a // mov v26.16b, v11.16b
+	WORD $0x6e711dba // bsl v26.16b, v13.16b, v17.16b
+	WORD $0x6e6d1e2b // bsl v11.16b, v17.16b, v13.16b
+	WORD $0x4efd346d // cmgt v13.2d, v3.2d, v29.2d
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
+	WORD $0x6e631fb1 // bsl v17.16b, v29.16b, v3.16b
+	WORD $0x6e7d1c6d // bsl v13.16b, v3.16b, v29.16b
+	WORD $0x4ee63663 // cmgt v3.2d, v19.2d, v6.2d
+	WORD $0x4ea31c7d // mov v29.16b, v3.16b
+	WORD $0x6e731cdd // bsl v29.16b, v6.16b, v19.16b
+	WORD $0x6e661e63 // bsl v3.16b, v19.16b, v6.16b
+	WORD $0x4ef83446 // cmgt v6.2d, v2.2d, v24.2d
+	WORD $0x4ea61cd3 // mov v19.16b, v6.16b
+	WORD $0x6e621f13 // bsl v19.16b, v24.16b, v2.16b
+	WORD $0x6e781c46 // bsl v6.16b, v2.16b, v24.16b
+	WORD $0x4ee83642 // cmgt v2.2d, v18.2d, v8.2d
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x6e721d18 // bsl v24.16b, v8.16b, v18.16b
+	WORD $0x6e681e42 // bsl v2.16b, v18.16b, v8.16b
+	WORD $0x4efc34a8 // cmgt v8.2d, v5.2d, v28.2d
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x6e651f92 // bsl v18.16b, v28.16b, v5.16b
+	WORD $0x6e7c1ca8 // bsl v8.16b, v5.16b, v28.16b
+	WORD $0x4ef43605 // cmgt v5.2d, v16.2d, v20.2d
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x6e701e9c // bsl v28.16b, v20.16b, v16.16b
+	WORD $0x6e741e05 // bsl v5.16b, v16.16b, v20.16b
+	WORD $0x4ef935f0 // cmgt v16.2d, v15.2d, v25.2d
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x6e6f1f34 // bsl v20.16b, v25.16b, v15.16b
+	WORD $0x6e791df0 // bsl v16.16b, v15.16b, v25.16b
+	WORD $0x4ef7352f // cmgt v15.2d, v9.2d, v23.2d
+	WORD $0x4eaf1df9 // mov v25.16b, v15.16b
+	WORD $0x6e691ef9 // bsl v25.16b, v23.16b, v9.16b
+	WORD $0x6e771d2f // bsl v15.16b, v9.16b, v23.16b
+	WORD $0x4efe3409 // cmgt v9.2d, v0.2d, v30.2d
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x6e601fd7 // bsl v23.16b, v30.16b, v0.16b
+	WORD $0x6e7e1c09 // bsl v9.16b, v0.16b, v30.16b
+	WORD $0x3dc007e0 // ldr q0, [sp,#16]
+	WORD $0x4eee3400 // cmgt v0.2d, v0.2d, v14.2d
+	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
+	WORD $0x6e7f1dde // bsl v30.16b, v14.16b, v31.16b
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
+	WORD $0x6e6e1fe0 // bsl v0.16b, v31.16b, v14.16b
+	WORD $0x3dc00bee // ldr q14, [sp,#32]
+	WORD $0x4eca19ce // uzp1 v14.2d, v14.2d, v10.2d
+	WORD $0x3dc00bff // ldr q31, [sp,#32]
+	WORD $0x4eca5bea // uzp2 v10.2d, v31.2d, v10.2d
+	WORD $0x3d800bea // str q10, [sp,#32]
+	WORD $0x4ecc18ea // uzp1 v10.2d, v7.2d, v12.2d
+	WORD $0x3d8007ea // str q10, [sp,#16]
+	WORD $0x4ecc58e7 // uzp2 v7.2d, v7.2d, v12.2d
+	WORD $0x4edb188a // uzp1 v10.2d, v4.2d, v27.2d
+	WORD $0x4edb5884 // uzp2 v4.2d, v4.2d, v27.2d
+	WORD $0x3d800fe4 // str q4, [sp,#48]
+	WORD $0x4ed61824 // uzp1 v4.2d, v1.2d, v22.2d
+	WORD $0x3d8013e4 // str q4, [sp,#64]
+	WORD $0x4ed65821 // uzp2 v1.2d, v1.2d, v22.2d
+	WORD $0x4eda1aa4 // uzp1 v4.2d, v21.2d, v26.2d
+	WORD $0x4eda5aac // uzp2 v12.2d, v21.2d, v26.2d
+	WORD $0x4ed11975 // uzp1 v21.2d, v11.2d, v17.2d
+	WORD $0x3d801bf5 // str q21, [sp,#96]
+	WORD $0x4ed1596b // uzp2 v11.2d, v11.2d, v17.2d
+	WORD $0x4edd19b1 // uzp1 v17.2d, v13.2d, v29.2d
+	WORD $0x4edd59ad // uzp2 v13.2d, v13.2d, v29.2d
+	WORD $0x4ed31875 // uzp1 v21.2d, v3.2d, v19.2d
+	WORD $0x3d801ff5 // str q21, [sp,#112]
+	WORD $0x4ed35863 // uzp2 v3.2d, v3.2d, v19.2d
+	WORD $0x4ed818d3 // uzp1 v19.2d, v6.2d, v24.2d
+	WORD $0x4ed858c6 // uzp2 v6.2d, v6.2d, v24.2d
+	WORD $0x4ed21855 // uzp1 v21.2d, v2.2d, v18.2d
+	WORD $0x3d8023f5 // str q21, [sp,#128]
+	WORD $0x4ed25842 // uzp2 v2.2d, v2.2d, v18.2d
+	WORD $0x4edc1912 // uzp1 v18.2d, v8.2d, v28.2d
+	WORD $0x4edc5908 // uzp2 v8.2d, v8.2d, v28.2d
+	WORD $0x4ed418b5 // uzp1 v21.2d, v5.2d, v20.2d
+	WORD $0x3d8027f5 // str q21, [sp,#144]
+	WORD $0x4ed458a5 // uzp2 v5.2d, v5.2d, v20.2d
+	WORD $0x4ed91a14 // uzp1 v20.2d, v16.2d, v25.2d
+	WORD $0x4ed95a10 // uzp2 v16.2d, v16.2d, v25.2d
+	WORD $0x4ed719f5 // uzp1 v21.2d, v15.2d, v23.2d
+	WORD $0x3d802bf5 // str q21, [sp,#160]
+	WORD $0x4ed759ef // uzp2 v15.2d, v15.2d, v23.2d
+	WORD $0x4ede1935 // uzp1 v21.2d, v9.2d, v30.2d
+	WORD $0x4ede5929 // uzp2 v9.2d, v9.2d, v30.2d
+	WORD $0x3dc017f6 // ldr q22, [sp,#80]
+	WORD $0x4ed61816 // uzp1 v22.2d, v0.2d, v22.2d
+	WORD $0x3d802ff6 // str q22, [sp,#176]
+	WORD $0x3dc017f6 // ldr q22, [sp,#80]
+	WORD $0x4ed65800 // uzp2 v0.2d, v0.2d, v22.2d
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V22
+	WORD $0x4e160000 // tbl v0.16b, {v0.16b}, v22.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V22
+	WORD $0x4e1601ef // tbl v15.16b, {v15.16b}, v22.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V22
+	WORD $0x4e1600a5 // tbl v5.16b, {v5.16b}, v22.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V22
+	WORD $0x4e160042 // tbl v2.16b, {v2.16b}, v22.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V22
+	WORD $0x4e160063 // tbl v3.16b, {v3.16b}, v22.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V22
+	WORD $0x4e16016b // tbl v11.16b, {v11.16b}, v22.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V22
+	WORD $0x4e160021 // tbl v1.16b, {v1.16b}, v22.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V22
+	WORD $0x4e1600e7 // tbl v7.16b, {v7.16b}, v22.16b
+	WORD $0x4eee3416 // cmgt v22.2d, v0.2d, v14.2d
+	WORD $0x4eb61ed7 // mov v23.16b, v22.16b
+	WORD $0x6e601dd7 // bsl v23.16b, v14.16b, v0.16b
+	WORD $0x6e6e1c16 // bsl v22.16b, v0.16b, v14.16b
+	WORD $0x4eea35e0 // cmgt v0.2d, v15.2d, v10.2d
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	WORD $0x6e6f1d4e // bsl v14.16b, v10.16b, v15.16b
+	WORD $0x6e6a1de0 // bsl v0.16b, v15.16b, v10.16b
+	WORD $0x4ee434aa // cmgt v10.2d, v5.2d, v4.2d
+	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
+	WORD $0x6e651c8f // bsl v15.16b, v4.16b, v5.16b
+	WORD $0x6e641caa // bsl v10.16b, v5.16b, v4.16b
+	WORD $0x4ef13444 // cmgt v4.2d, v2.2d, v17.2d
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x6e621e25 // bsl v5.16b, v17.16b, v2.16b
+	WORD $0x6e711c44 // bsl v4.16b, v2.16b, v17.16b
+	WORD $0x4ef33462 // cmgt v2.2d, v3.2d, v19.2d
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x6e631e71 // bsl v17.16b, v19.16b, v3.16b
+	WORD $0x6e731c62 // bsl v2.16b, v3.16b, v19.16b
+	WORD $0x4ef23563 // cmgt v3.2d, v11.2d, v18.2d
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x6e6b1e53 // bsl v19.16b, v18.16b, v11.16b
+	WORD $0x6e721d63 // bsl v3.16b, v11.16b, v18.16b
+	WORD $0x4ef4342b // cmgt v11.2d, v1.2d, v20.2d
+	WORD $0x4eab1d72 // mov v18.16b, v11.16b
+	WORD $0x6e611e92 // bsl v18.16b, v20.16b, v1.16b
+	WORD $0x6e741c2b // bsl v11.16b, v1.16b, v20.16b
+	WORD $0x4ef534e1 // cmgt v1.2d, v7.2d, v21.2d
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
+	WORD $0x6e751ce1 // bsl v1.16b, v7.16b, v21.16b
+	WORD $0x4ef73627 // cmgt v7.2d, v17.2d, v23.2d
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x6e711ef5 // bsl v21.16b, v23.16b, v17.16b
+	WORD $0x6e771e27 // bsl v7.16b, v17.16b, v23.16b
+	WORD $0x4ef63451 // cmgt v17.2d, v2.2d, v22.2d
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD $0x6e621ed7 // bsl v23.16b, v22.16b, v2.16b
+	WORD $0x6e761c51 // bsl v17.16b, v2.16b, v22.16b
+	WORD $0x4eee3662 // cmgt v2.2d, v19.2d, v14.2d
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD $0x6e731dd6 // bsl v22.16b, v14.16b, v19.16b
+	WORD $0x6e6e1e62 // bsl v2.16b, v19.16b, v14.16b
+	WORD $0x4ee0346e // cmgt v14.2d, v3.2d, v0.2d
+	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
+	WORD $0x6e631c13 // bsl v19.16b, v0.16b, v3.16b
+	WORD $0x6e601c6e // bsl v14.16b, v3.16b, v0.16b
+	WORD $0x4eef3640 // cmgt v0.2d, v18.2d, v15.2d
+	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	WORD $0x6e721de3 // bsl v3.16b, v15.16b, v18.16b
+	WORD $0x6e6f1e40 // bsl v0.16b, v18.16b, v15.16b
+	WORD $0x4eea356f // cmgt v15.2d, v11.2d, v10.2d
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	WORD $0x6e6b1d52 // bsl v18.16b, v10.16b, v11.16b
+	WORD $0x6e6a1d6f // bsl v15.16b, v11.16b, v10.16b
+	WORD $0x4ee5368a // cmgt v10.2d, v20.2d, v5.2d
+	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	WORD $0x6e741cab // bsl v11.16b, v5.16b, v20.16b
+	WORD $0x6e651e8a // bsl v10.16b, v20.16b, v5.16b
+	WORD $0x4ee43425 // cmgt v5.2d, v1.2d, v4.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x6e611c94 // bsl v20.16b, v4.16b, v1.16b
+	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
+	WORD $0x4ef53461 // cmgt v1.2d, v3.2d, v21.2d
+	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD $0x6e631ea4 // bsl v4.16b, v21.16b, v3.16b
+	WORD $0x6e751c61 // bsl v1.16b, v3.16b, v21.16b
+	WORD $0x4ef73643 // cmgt v3.2d, v18.2d, v23.2d
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x6e721ef5 // bsl v21.16b, v23.16b, v18.16b
+	WORD $0x6e771e43 // bsl v3.16b, v18.16b, v23.16b
+	WORD $0x4ef63572 // cmgt v18.2d, v11.2d, v22.2d
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	WORD $0x6e6b1ed7 // bsl v23.16b, v22.16b, v11.16b
+	WORD $0x6e761d72 // bsl v18.16b, v11.16b, v22.16b
+	WORD $0x4ef3368b // cmgt v11.2d, v20.2d, v19.2d
+	WORD $0x4eab1d76 // mov v22.16b, v11.16b
+	WORD $0x6e741e76 // bsl v22.16b, v19.16b, v20.16b
+	WORD $0x6e731e8b // bsl v11.16b, v20.16b, v19.16b
+	WORD $0x4ee73413 // cmgt v19.2d, v0.2d, v7.2d
+	WORD $0x4eb31e74 // mov v20.16b, v19.16b
+	WORD $0x6e601cf4 // bsl v20.16b, v7.16b, v0.16b
+	WORD $0x6e671c13 // bsl v19.16b, v0.16b, v7.16b
+	WORD $0x4ef135e0 // cmgt v0.2d, v15.2d, v17.2d
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD $0x6e6f1e27 // bsl v7.16b, v17.16b, v15.16b
+	WORD $0x6e711de0 // bsl v0.16b, v15.16b, v17.16b
+	WORD $0x4ee2354f // cmgt v15.2d, v10.2d, v2.2d
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	WORD $0x6e6a1c51 // bsl v17.16b, v2.16b, v10.16b
+	WORD $0x6e621d4f // bsl v15.16b, v10.16b, v2.16b
+	WORD $0x4eee34a2 // cmgt v2.2d, v5.2d, v14.2d
+	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	WORD $0x6e651dca // bsl v10.16b, v14.16b, v5.16b
+	WORD $0x6e6e1ca2 // bsl v2.16b, v5.16b, v14.16b
+	WORD $0x4ee436e5 // cmgt v5.2d, v23.2d, v4.2d
+	WORD $0x4ea51cae // mov v14.16b, v5.16b
+	WORD $0x6e771c8e // bsl v14.16b, v4.16b, v23.16b
+	WORD $0x6e641ee5 // bsl v5.16b, v23.16b, v4.16b
+	WORD $0x4ef536c4 // cmgt v4.2d, v22.2d, v21.2d
+	WORD $0x4ea41c97 // mov v23.16b, v4.16b
+	WORD $0x6e761eb7 // bsl v23.16b, v21.16b, v22.16b
+	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
+	WORD $0x4ee13655 // cmgt v21.2d, v18.2d, v1.2d
+	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
+	WORD $0x6e721c36 // bsl v22.16b, v1.16b, v18.16b
+	WORD $0x6e611e55 // bsl v21.16b, v18.16b, v1.16b
+	WORD $0x4ee33561 // cmgt v1.2d, v11.2d, v3.2d
+	WORD $0x4ea11c32 // mov v18.16b, v1.16b
+	WORD $0x6e6b1c72 // bsl v18.16b, v3.16b, v11.16b
+	WORD $0x6e631d61 // bsl v1.16b, v11.16b, v3.16b
+	WORD $0x4ef43623 // cmgt v3.2d, v17.2d, v20.2d
+	WORD $0x4ea31c6b // mov v11.16b, v3.16b
+	WORD $0x6e711e8b // bsl v11.16b, v20.16b, v17.16b
+	WORD $0x6e741e23 // bsl v3.16b, v17.16b, v20.16b
+	WORD $0x4ee73551 // cmgt v17.2d, v10.2d, v7.2d
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	WORD $0x6e6a1cf4 // bsl v20.16b, v7.16b, v10.16b
+	WORD $0x6e671d51 // bsl v17.16b, v10.16b, v7.16b
+	WORD $0x4ef335e7 // cmgt v7.2d, v15.2d, v19.2d
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	WORD $0x6e6f1e6a // bsl v10.16b, v19.16b, v15.16b
+	WORD $0x6e731de7 // bsl v7.16b, v15.16b, v19.16b
+	WORD $0x4ee0344f // cmgt v15.2d, v2.2d, v0.2d
+	WORD $0x3d8017ef // str q15, [sp,#80]
+	WORD $0x3dc017ef // ldr q15, [sp,#80]
+	WORD $0x3d8033ef // str q15, [sp,#192]
+	WORD $0x3dc033ef // ldr q15, [sp,#192]
+	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
+	WORD $0x3d8033ef // str q15, [sp,#192]
+	WORD $0x3dc017ef // ldr q15, [sp,#80]
+	WORD $0x6e601c4f // bsl v15.16b, v2.16b, v0.16b
+	WORD $0x3d8017ef // str q15, [sp,#80]
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V0
+	WORD $0x4e000120 // tbl v0.16b, {v9.16b}, v0.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V2
+	WORD $0x4e020202 // tbl v2.16b, {v16.16b}, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	WORD $0x4e0900c6 // tbl v6.16b, {v6.16b}, v9.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V9
+	WORD $0x4e0901a9 // tbl v9.16b, {v13.16b}, v9.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V13
+	WORD $0x4e0d018c // tbl v12.16b, {v12.16b}, v13.16b
+	WORD $0x3dc00fed // ldr q13, [sp,#48]
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V15
+	WORD $0x4e0f01ad // tbl v13.16b, {v13.16b}, v15.16b
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
+	VMOVQ $0xf0e0d0c0b0a0908, $0x706050403020100, V16
+	WORD $0x4e1001ef // tbl v15.16b, {v15.16b}, v16.16b
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x4ef03410 // cmgt v16.2d, v0.2d, v16.2d
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6e601f13 // bsl v19.16b, v24.16b, v0.16b
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6e781c10 // bsl v16.16b, v0.16b, v24.16b
+	WORD $0x3dc013e0 // ldr q0, [sp,#64]
+	WORD $0x4ee03440 // cmgt v0.2d, v2.2d, v0.2d
+	WORD $0x4ea01c18 // mov v24.16b, v0.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6e621f38 // bsl v24.16b, v25.16b, v2.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6e791c40 // bsl v0.16b, v2.16b, v25.16b
+	WORD $0x3dc01be2 // ldr q2, [sp,#96]
+	WORD $0x4ee23502 // cmgt v2.2d, v8.2d, v2.2d
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	WORD $0x6e681f59 // bsl v25.16b, v26.16b, v8.16b
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	WORD $0x6e7a1d02 // bsl v2.16b, v8.16b, v26.16b
+	WORD $0x3dc01fe8 // ldr q8, [sp,#112]
+	WORD $0x4ee834c8 // cmgt v8.2d, v6.2d, v8.2d
+	WORD $0x4ea81d1a // mov v26.16b, v8.16b
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6e661f7a // bsl v26.16b, v27.16b, v6.16b
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6e7b1cc8 // bsl v8.16b, v6.16b, v27.16b
+	WORD $0x3dc023e6 // ldr q6, [sp,#128]
+	WORD $0x4ee63526 // cmgt v6.2d, v9.2d, v6.2d
+	WORD $0x4ea61cdb // mov v27.16b, v6.16b
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6e691f9b // bsl v27.16b, v28.16b, v9.16b
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6e7c1d26 // bsl v6.16b, v9.16b, v28.16b
+	WORD $0x3dc027e9 // ldr q9, [sp,#144]
+	WORD $0x4ee93589 // cmgt v9.2d, v12.2d, v9.2d
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6e6c1fbc // bsl v28.16b, v29.16b, v12.16b
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6e7d1d89 // bsl v9.16b, v12.16b, v29.16b
+	WORD $0x3dc02bec // ldr q12, [sp,#160]
+	WORD $0x4eec35ac // cmgt v12.2d, v13.2d, v12.2d
+	WORD $0x4eac1d9d // mov v29.16b, v12.16b
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x6e6d1fdd // bsl v29.16b, v30.16b, v13.16b
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x6e7e1dac // bsl v12.16b, v13.16b, v30.16b
+	WORD $0x3dc02fed // ldr q13, [sp,#176]
+	WORD $0x4eed35ed // cmgt v13.2d, v15.2d, v13.2d
+	WORD $0x4ead1dbe // mov v30.16b, v13.16b
+	WORD $0x3dc02fff // ldr q31, [sp,#176]
+	WORD $0x6e6f1ffe // bsl v30.16b, v31.16b, v15.16b
+	WORD $0x3dc02fff // ldr q31, [sp,#176]
+	WORD $0x6e7f1ded // bsl v13.16b, v15.16b, v31.16b
+	WORD $0x4ef3376f // cmgt v15.2d, v27.2d, v19.2d
+	WORD $0x4eaf1dff // mov v31.16b, v15.16b
+	WORD $0x6e7b1e7f // bsl v31.16b, v19.16b, v27.16b
+	WORD $0x6e731f6f // bsl v15.16b, v27.16b, v19.16b
+	WORD $0x4ef034d3 // cmgt v19.2d, v6.2d, v16.2d
+	WORD $0x4eb31e7b // mov v27.16b, v19.16b
+	WORD $0x6e661e1b // bsl v27.16b, v16.16b, v6.16b
+	WORD $0x6e701cd3 // bsl v19.16b, v6.16b, v16.16b
+	WORD $0x4ef83786 // cmgt v6.2d, v28.2d, v24.2d
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x6e7c1f10 // bsl v16.16b, v24.16b, v28.16b
+	WORD $0x6e781f86 // bsl v6.16b, v28.16b, v24.16b
+	WORD $0x4ee03538 // cmgt v24.2d, v9.2d, v0.2d
+	WORD $0x4eb81f1c // mov v28.16b, v24.16b
+	WORD $0x6e691c1c // bsl v28.16b, v0.16b, v9.16b
+	WORD $0x6e601d38 // bsl v24.16b, v9.16b, v0.16b
+	WORD $0x4ef937a0 // cmgt v0.2d, v29.2d, v25.2d
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
+	WORD $0x6e7d1f29 // bsl v9.16b, v25.16b, v29.16b
+	WORD $0x6e791fa0 // bsl v0.16b, v29.16b, v25.16b
+	WORD $0x4ee23599 // cmgt v25.2d, v12.2d, v2.2d
+	WORD $0x4eb91f3d // mov v29.16b, v25.16b
+	WORD $0x6e6c1c5d // bsl v29.16b, v2.16b, v12.16b
+	WORD $0x6e621d99 // bsl v25.16b, v12.16b, v2.16b
+	WORD $0x4efa37c2 // cmgt v2.2d, v30.2d, v26.2d
+	WORD $0x4ea21c4c // mov v12.16b, v2.16b
+	WORD $0x6e7e1f4c // bsl v12.16b, v26.16b, v30.16b
+	WORD $0x6e7a1fc2 // bsl v2.16b, v30.16b, v26.16b
+	WORD $0x4ee835ba // cmgt v26.2d, v13.2d, v8.2d
+	WORD $0x4eba1f5e // mov v30.16b, v26.16b
+	WORD $0x6e6d1d1e // bsl v30.16b, v8.16b, v13.16b
+	WORD $0x6e681dba // bsl v26.16b, v13.16b, v8.16b
+	WORD $0x4eff3528 // cmgt v8.2d, v9.2d, v31.2d
+	WORD $0x4ea81d0d // mov v13.16b, v8.16b
+	WORD $0x6e691fed // bsl v13.16b, v31.16b, v9.16b
+	WORD $0x6e7f1d28 // bsl v8.16b, v9.16b, v31.16b
+	WORD $0x4efb37a9 // cmgt v9.2d, v29.2d, v27.2d
+	WORD $0x4ea91d3f // mov v31.16b, v9.16b
+	WORD $0x6e7d1f7f // bsl v31.16b, v27.16b, v29.16b
+	WORD $0x6e7b1fa9 // bsl v9.16b, v29.16b, v27.16b
+	WORD $0x4ef0359b // cmgt v27.2d, v12.2d, v16.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e6c1e1d // bsl v29.16b, v16.16b, v12.16b
+	WORD $0x6e701d9b // bsl v27.16b, v12.16b, v16.16b
+	WORD $0x4efc37cc // cmgt v12.2d, v30.2d, v28.2d
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x6e7e1f90 // bsl v16.16b, v28.16b, v30.16b
+	WORD $0x6e7c1fcc // bsl v12.16b, v30.16b, v28.16b
+	WORD $0x4eef341c // cmgt v28.2d, v0.2d, v15.2d
+	WORD $0x4ebc1f9e // mov v30.16b, v28.16b
+	WORD $0x6e601dfe // bsl v30.16b, v15.16b, v0.16b
+	WORD $0x6e6f1c1c // bsl v28.16b, v0.16b, v15.16b
+	WORD $0x4ef33720 // cmgt v0.2d, v25.2d, v19.2d
+	WORD $0x4ea01c0f // mov v15.16b, v0.16b
+	WORD $0x6e791e6f // bsl v15.16b, v19.16b, v25.16b
+	WORD $0x6e731f20 // bsl v0.16b, v25.16b, v19.16b
+	WORD $0x4ee63453 // cmgt v19.2d, v2.2d, v6.2d
+	WORD $0x4eb31e79 // mov v25.16b, v19.16b
+	WORD $0x6e621cd9 // bsl v25.16b, v6.16b, v2.16b
+	WORD $0x6e661c53 // bsl v19.16b, v2.16b, v6.16b
+	WORD $0x4ef83742 // cmgt v2.2d, v26.2d, v24.2d
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x6e7a1f06 // bsl v6.16b, v24.16b, v26.16b
+	WORD $0x6e781f42 // bsl v2.16b, v26.16b, v24.16b
+	WORD $0x4eed37b8 // cmgt v24.2d, v29.2d, v13.2d
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e7d1dba // bsl v26.16b, v13.16b, v29.16b
+	WORD $0x6e6d1fb8 // bsl v24.16b, v29.16b, v13.16b
+	WORD $0x4eff360d // cmgt v13.2d, v16.2d, v31.2d
+	WORD $0x4ead1dbd // mov v29.16b, v13.16b
+	WORD $0x6e701ffd // bsl v29.16b, v31.16b, v16.16b
+	WORD $0x6e7f1e0d // bsl v13.16b, v16.16b, v31.16b
+	WORD $0x4ee83770 // cmgt v16.2d, v27.2d, v8.2d
+	WORD $0x4eb01e1f // mov v31.16b, v16.16b
+	WORD $0x6e7b1d1f // bsl v31.16b, v8.16b, v27.16b
+	WORD $0x6e681f70 // bsl v16.16b, v27.16b, v8.16b
+	WORD $0x4ee93588 // cmgt v8.2d, v12.2d, v9.2d
+	WORD $0x4ea81d1b // mov v27.16b, v8.16b
+	WORD $0x6e6c1d3b // bsl v27.16b, v9.16b, v12.16b
+	WORD $0x6e691d88 // bsl v8.16b, v12.16b, v9.16b
+	WORD $0x4efe3729 // cmgt v9.2d, v25.2d, v30.2d
+	WORD $0x4ea91d2c // mov v12.16b, v9.16b
+	WORD $0x6e791fcc // bsl v12.16b, v30.16b, v25.16b
+	WORD $0x6e7e1f29 // bsl v9.16b, v25.16b, v30.16b
+	WORD $0x4eef34d9 // cmgt v25.2d, v6.2d, v15.2d
+	WORD $0x4eb91f3e // mov v30.16b, v25.16b
+	WORD $0x6e661dfe // bsl v30.16b, v15.16b, v6.16b
+	WORD $0x6e6f1cd9 // bsl v25.16b, v6.16b, v15.16b
+	WORD $0x4efc3666 // cmgt v6.2d, v19.2d, v28.2d
+	WORD $0x4ea61ccf // mov v15.16b, v6.16b
+	WORD $0x6e731f8f // bsl v15.16b, v28.16b, v19.16b
+	WORD $0x6e7c1e66 // bsl v6.16b, v19.16b, v28.16b
+	WORD $0x4ee03453 // cmgt v19.2d, v2.2d, v0.2d
+	WORD $0x4eb31e7c // mov v28.16b, v19.16b
+	WORD $0x6e621c1c // bsl v28.16b, v0.16b, v2.16b
+	WORD $0x6e601c53 // bsl v19.16b, v2.16b, v0.16b
+	WORD $0x4eee3740 // cmgt v0.2d, v26.2d, v14.2d
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x6e7a1dc2 // bsl v2.16b, v14.16b, v26.16b
+	WORD $0x6e6e1f40 // bsl v0.16b, v26.16b, v14.16b
+	WORD $0x4ec0184e // uzp1 v14.2d, v2.2d, v0.2d
+	WORD $0x4ec05840 // uzp2 v0.2d, v2.2d, v0.2d
+	WORD $0x4eee3402 // cmgt v2.2d, v0.2d, v14.2d
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x6e601dda // bsl v26.16b, v14.16b, v0.16b
+	WORD $0x6e6e1c02 // bsl v2.16b, v0.16b, v14.16b
+	WORD $0x4ec21b40 // uzp1 v0.2d, v26.2d, v2.2d
+	WORD $0x3d802fe0 // str q0, [sp,#176]
+	WORD $0x4ec25b40 // uzp2 v0.2d, v26.2d, v2.2d
+	WORD $0x3d802be0 // str q0, [sp,#160]
+	WORD $0x4ef737a0 // cmgt v0.2d, v29.2d, v23.2d
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x6e7d1ee2 // bsl v2.16b, v23.16b, v29.16b
+	WORD $0x6e771fa0 // bsl v0.16b, v29.16b, v23.16b
+	WORD $0x4ec0184e // uzp1 v14.2d, v2.2d, v0.2d
+	WORD $0x4ec05840 // uzp2 v0.2d, v2.2d, v0.2d
+	WORD $0x4eee3402 // cmgt v2.2d, v0.2d, v14.2d
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD $0x6e601dd7 // bsl v23.16b, v14.16b, v0.16b
+	WORD $0x6e6e1c02 // bsl v2.16b, v0.16b, v14.16b
+	WORD $0x4ec21ae0 // uzp1 v0.2d, v23.2d, v2.2d
+	WORD $0x4ec25ae2 // uzp2 v2.2d, v23.2d, v2.2d
+	WORD $0x4ee5370e // cmgt v14.2d, v24.2d, v5.2d
+	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	WORD $0x6e781cb7 // bsl v23.16b, v5.16b, v24.16b
+	WORD $0x6e651f0e // bsl v14.16b, v24.16b, v5.16b
+	WORD $0x4ece1ae5 // uzp1 v5.2d, v23.2d, v14.2d
+	WORD $0x4ece5aee // uzp2 v14.2d, v23.2d, v14.2d
+	WORD $0x4ee535d7 // cmgt v23.2d, v14.2d, v5.2d
+	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	WORD $0x6e6e1cb8 // bsl v24.16b, v5.16b, v14.16b
+	WORD $0x6e651dd7 // bsl v23.16b, v14.16b, v5.16b
+	WORD $0x4ed71b05 // uzp1 v5.2d, v24.2d, v23.2d
+	WORD $0x4ed75b0e // uzp2 v14.2d, v24.2d, v23.2d
+	WORD $0x4ee435b7 // cmgt v23.2d, v13.2d, v4.2d
+	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	WORD $0x6e6d1c98 // bsl v24.16b, v4.16b, v13.16b
+	WORD $0x6e641db7 // bsl v23.16b, v13.16b, v4.16b
+	WORD $0x4ed71b04 // uzp1 v4.2d, v24.2d, v23.2d
+	WORD $0x4ed75b0d // uzp2 v13.2d, v24.2d, v23.2d
+	WORD $0x4ee435b7 // cmgt v23.2d, v13.2d, v4.2d
+	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	WORD $0x6e6d1c98 // bsl v24.16b, v4.16b, v13.16b
+	WORD $0x6e641db7 // bsl v23.16b, v13.16b, v4.16b
+	WORD $0x4ed71b04 // uzp1 v4.2d, v24.2d, v23.2d
+	WORD $0x4ed75b0d // uzp2 v13.2d, v24.2d, v23.2d
+	WORD $0x4ef637f7 // cmgt v23.2d, v31.2d, v22.2d
+	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	WORD $0x6e7f1ed8 // bsl v24.16b, v22.16b, v31.16b
+	WORD $0x6e761ff7 // bsl v23.16b, v31.16b, v22.16b
+	WORD $0x4ed71b16 // uzp1 v22.2d, v24.2d, v23.2d
+	WORD $0x4ed75b17 // uzp2 v23.2d, v24.2d, v23.2d
+	WORD $0x4ef636f8 // cmgt v24.2d, v23.2d, v22.2d
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e771eda // bsl v26.16b, v22.16b, v23.16b
+	WORD $0x6e761ef8 // bsl v24.16b, v23.16b, v22.16b
+	WORD $0x4ed81b56 // uzp1 v22.2d, v26.2d, v24.2d
+	WORD $0x4ed85b57 // uzp2 v23.2d, v26.2d, v24.2d
+	WORD $0x4ef23778 // cmgt v24.2d, v27.2d, v18.2d
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e7b1e5a // bsl v26.16b, v18.16b, v27.16b
+	WORD $0x6e721f78 // bsl v24.16b, v27.16b, v18.16b
+	WORD $0x4ed81b52 // uzp1 v18.2d, v26.2d, v24.2d
+	WORD $0x4ed85b58 // uzp2 v24.2d, v26.2d, v24.2d
+	WORD $0x4ef2371a // cmgt v26.2d, v24.2d, v18.2d
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e781e5b // bsl v27.16b, v18.16b, v24.16b
+	WORD $0x6e721f1a // bsl v26.16b, v24.16b, v18.16b
+	WORD $0x4eda1b72 // uzp1 v18.2d, v27.2d, v26.2d
+	WORD $0x4eda5b78 // uzp2 v24.2d, v27.2d, v26.2d
+	WORD $0x4ef5361a // cmgt v26.2d, v16.2d, v21.2d
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e701ebb // bsl v27.16b, v21.16b, v16.16b
+	WORD $0x6e751e1a // bsl v26.16b, v16.16b, v21.16b
+	WORD $0x4eda1b70 // uzp1 v16.2d, v27.2d, v26.2d
+	WORD $0x4eda5b75 // uzp2 v21.2d, v27.2d, v26.2d
+	WORD $0x4ef036ba // cmgt v26.2d, v21.2d, v16.2d
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e751e1b // bsl v27.16b, v16.16b, v21.16b
+	WORD $0x6e701eba // bsl v26.16b, v21.16b, v16.16b
+	WORD $0x4eda1b70 // uzp1 v16.2d, v27.2d, v26.2d
+	WORD $0x4eda5b75 // uzp2 v21.2d, v27.2d, v26.2d
+	WORD $0x4ee1351a // cmgt v26.2d, v8.2d, v1.2d
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e681c3b // bsl v27.16b, v1.16b, v8.16b
+	WORD $0x6e611d1a // bsl v26.16b, v8.16b, v1.16b
+	WORD $0x4eda1b61 // uzp1 v1.2d, v27.2d, v26.2d
+	WORD $0x4eda5b68 // uzp2 v8.2d, v27.2d, v26.2d
+	WORD $0x4ee1351a // cmgt v26.2d, v8.2d, v1.2d
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e681c3b // bsl v27.16b, v1.16b, v8.16b
+	WORD $0x6e611d1a // bsl v26.16b, v8.16b, v1.16b
+	WORD $0x4eda1b61 // uzp1 v1.2d, v27.2d, v26.2d
+	WORD $0x4eda5b68 // uzp2 v8.2d, v27.2d, v26.2d
+	WORD $0x4eeb359a // cmgt v26.2d, v12.2d, v11.2d
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e6c1d7b // bsl v27.16b, v11.16b, v12.16b
+	WORD $0x6e6b1d9a // bsl v26.16b, v12.16b, v11.16b
+	WORD $0x4eda1b6b // uzp1 v11.2d, v27.2d, v26.2d
+	WORD $0x4eda5b6c // uzp2 v12.2d, v27.2d, v26.2d
+	WORD $0x4eeb359a // cmgt v26.2d, v12.2d, v11.2d
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e6c1d7b // bsl v27.16b, v11.16b, v12.16b
+	WORD $0x6e6b1d9a // bsl v26.16b, v12.16b, v11.16b
+	WORD $0x4eda1b6b // uzp1 v11.2d, v27.2d, v26.2d
+	WORD $0x4eda5b6c // uzp2 v12.2d, v27.2d, v26.2d
+	WORD $0x4ef437da // cmgt v26.2d, v30.2d, v20.2d
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e7e1e9b // bsl v27.16b, v20.16b, v30.16b
+	WORD $0x6e741fda // bsl v26.16b, v30.16b, v20.16b
+	WORD $0x4eda1b74 // uzp1 v20.2d, v27.2d, v26.2d
+	WORD $0x4eda5b7a // uzp2 v26.2d, v27.2d, v26.2d
+	WORD $0x4ef4375b // cmgt v27.2d, v26.2d, v20.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e7a1e9d // bsl v29.16b, v20.16b, v26.16b
+	WORD $0x6e741f5b // bsl v27.16b, v26.16b, v20.16b
+	WORD $0x4edb1bb4 // uzp1 v20.2d, v29.2d, v27.2d
+	WORD $0x4edb5bba // uzp2 v26.2d, v29.2d, v27.2d
+	WORD $0x4ee3353b // cmgt v27.2d, v9.2d, v3.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e691c7d // bsl v29.16b, v3.16b, v9.16b
+	WORD $0x6e631d3b // bsl v27.16b, v9.16b, v3.16b
+	WORD $0x4edb1ba3 // uzp1 v3.2d, v29.2d, v27.2d
+	WORD $0x4edb5ba9 // uzp2 v9.2d, v29.2d, v27.2d
+	WORD $0x4ee3353b // cmgt v27.2d, v9.2d, v3.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e691c7d // bsl v29.16b, v3.16b, v9.16b
+	WORD $0x6e631d3b // bsl v27.16b, v9.16b, v3.16b
+	WORD $0x4edb1ba3 // uzp1 v3.2d, v29.2d, v27.2d
+	WORD $0x4edb5ba9 // uzp2 v9.2d, v29.2d, v27.2d
+	WORD $0x4ef1373b // cmgt v27.2d, v25.2d, v17.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e791e3d // bsl v29.16b, v17.16b, v25.16b
+	WORD $0x6e711f3b // bsl v27.16b, v25.16b, v17.16b
+	WORD $0x4edb1bb1 // uzp1 v17.2d, v29.2d, v27.2d
+	WORD $0x4edb5bb9 // uzp2 v25.2d, v29.2d, v27.2d
+	WORD $0x4ef1373b // cmgt v27.2d, v25.2d, v17.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e791e3d // bsl v29.16b, v17.16b, v25.16b
+	WORD $0x6e711f3b // bsl v27.16b, v25.16b, v17.16b
+	WORD $0x4edb1bb1 // uzp1 v17.2d, v29.2d, v27.2d
+	WORD $0x4edb5bb9 // uzp2 v25.2d, v29.2d, v27.2d
+	WORD $0x4eea35fb // cmgt v27.2d, v15.2d, v10.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e6f1d5d // bsl v29.16b, v10.16b, v15.16b
+	WORD $0x6e6a1dfb // bsl v27.16b, v15.16b, v10.16b
+	WORD $0x4edb1baa // uzp1 v10.2d, v29.2d, v27.2d
+	WORD $0x4edb5baf // uzp2 v15.2d, v29.2d, v27.2d
+	WORD $0x4eea35fb // cmgt v27.2d, v15.2d, v10.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e6f1d5d // bsl v29.16b, v10.16b, v15.16b
+	WORD $0x6e6a1dfb // bsl v27.16b, v15.16b, v10.16b
+	WORD $0x4edb1baa // uzp1 v10.2d, v29.2d, v27.2d
+	WORD $0x4edb5baf // uzp2 v15.2d, v29.2d, v27.2d
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x4efb379b // cmgt v27.2d, v28.2d, v27.2d
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x3dc033fe // ldr q30, [sp,#192]
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x3dc033fe // ldr q30, [sp,#192]
+	WORD $0x6e7e1f9b // bsl v27.16b, v28.16b, v30.16b
+	WORD $0x4edb1bbc // uzp1 v28.2d, v29.2d, v27.2d
+	WORD $0x4edb5bbb // uzp2 v27.2d, v29.2d, v27.2d
+	WORD $0x4efc377d // cmgt v29.2d, v27.2d, v28.2d
+	WORD $0x4ebd1fbe // mov v30.16b, v29.16b
+	WORD $0x6e7b1f9e // bsl v30.16b, v28.16b, v27.16b
+	WORD $0x6e7c1f7d // bsl v29.16b, v27.16b, v28.16b
+	WORD $0x4edd1bdb // uzp1 v27.2d, v30.2d, v29.2d
+	WORD $0x4edd5bdc // uzp2 v28.2d, v30.2d, v29.2d
+	WORD $0x4ee734dd // cmgt v29.2d, v6.2d, v7.2d
+	WORD $0x4ebd1fbe // mov v30.16b, v29.16b
+	WORD $0x6e661cfe // bsl v30.16b, v7.16b, v6.16b
+	WORD $0x6e671cdd // bsl v29.16b, v6.16b, v7.16b
+	WORD $0x4edd1bc6 // uzp1 v6.2d, v30.2d, v29.2d
+	WORD $0x4edd5bc7 // uzp2 v7.2d, v30.2d, v29.2d
+	WORD $0x4ee634fd // cmgt v29.2d, v7.2d, v6.2d
+	WORD $0x4ebd1fbe // mov v30.16b, v29.16b
+	WORD $0x6e671cde // bsl v30.16b, v6.16b, v7.16b
+	WORD $0x6e661cfd // bsl v29.16b, v7.16b, v6.16b
+	WORD $0x4edd1bc6 // uzp1 v6.2d, v30.2d, v29.2d
+	WORD $0x4edd5bc7 // uzp2 v7.2d, v30.2d, v29.2d
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x4efd367d // cmgt v29.2d, v19.2d, v29.2d
+	WORD $0x4ebd1fbe // mov v30.16b, v29.16b
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x6e731ffe // bsl v30.16b, v31.16b, v19.16b
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x6e7f1e7d // bsl v29.16b, v19.16b, v31.16b
+	WORD $0x4edd1bd3 // uzp1 v19.2d, v30.2d, v29.2d
+	WORD $0x4edd5bdd // uzp2 v29.2d, v30.2d, v29.2d
+	WORD $0x4ef337be // cmgt v30.2d, v29.2d, v19.2d
+	WORD $0x4ebe1fdf // mov v31.16b, v30.16b
+	WORD $0x6e7d1e7f // bsl v31.16b, v19.16b, v29.16b
+	WORD $0x6e731fbe // bsl v30.16b, v29.16b, v19.16b
+	WORD $0x4ede1bf3 // uzp1 v19.2d, v31.2d, v30.2d
+	WORD $0x4ede5bfd // uzp2 v29.2d, v31.2d, v30.2d
+	WORD $0x3dc02ffe // ldr q30, [sp,#176]
+	WORD $0x3d80001e // str q30, [x0]
+	WORD $0x3d804000 // str q0, [x0,#256]
+	WORD $0x3dc02be0 // ldr q0, [sp,#160]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x3d804402 // str q2, [x0,#272]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d804804 // str q4, [x0,#288]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x3d804c0d // str q13, [x0,#304]
+	WORD $0x3d801016 // str q22, [x0,#64]
+	WORD $0x3d805012 // str q18, [x0,#320]
+	WORD $0x3d801417 // str q23, [x0,#80]
+	WORD $0x3d805418 // str q24, [x0,#336]
+	WORD $0x3d801810 // str q16, [x0,#96]
+	WORD $0x3d805801 // str q1, [x0,#352]
+	WORD $0x3d801c15 // str q21, [x0,#112]
+	WORD $0x3d805c08 // str q8, [x0,#368]
+	WORD $0x3d80200b // str q11, [x0,#128]
+	WORD $0x3d806014 // str q20, [x0,#384]
+	WORD $0x3d80240c // str q12, [x0,#144]
+	WORD $0x3d80641a // str q26, [x0,#400]
+	WORD $0x3d802803 // str q3, [x0,#160]
+	WORD $0x3d806811 // str q17, [x0,#416]
+	WORD $0x3d802c09 // str q9, [x0,#176]
+	WORD $0x3d806c19 // str q25, [x0,#432]
+	WORD $0x3d80300a // str q10, [x0,#192]
+	WORD $0x3d80701b // str q27, [x0,#448]
+	WORD $0x3d80340f // str q15, [x0,#208]
+	WORD $0x3d80741c // str q28, [x0,#464]
+	WORD $0x3d803806 // str q6, [x0,#224]
+	WORD $0x3d807813 // str q19, [x0,#480]
+	WORD $0x3d803c07 // str q7, [x0,#240]
+	WORD $0x3d807c1d // str q29, [x0,#496]
 	RET
 
 TEXT ·scanFloat32NEON(SB), NOSPLIT, $0-80

@@ -32,6 +32,9 @@ var Network32x8 = [kernel.Levels]kernel.Func{nil}
 // Network32x16 holds that routine of package sorting, by Level.
 var Network32x16 = [kernel.Levels]kernel.Func{nil}
 
+// Network32x32 holds that routine of package sorting, by Level.
+var Network32x32 = [kernel.Levels]kernel.Func{nil}
+
 // ToKeys64 holds that routine of package sorting, by Level.
 var ToKeys64 = [kernel.Levels]kernel.Func{nil}
 
@@ -55,6 +58,9 @@ var Network64x8 = [kernel.Levels]kernel.Func{nil}
 
 // Network64x16 holds that routine of package sorting, by Level.
 var Network64x16 = [kernel.Levels]kernel.Func{nil}
+
+// Network64x32 holds that routine of package sorting, by Level.
+var Network64x32 = [kernel.Levels]kernel.Func{nil}
 
 // ScanFloat32 holds that routine of package sorting, by Level.
 var ScanFloat32 = [kernel.Levels]kernel.Func{nil}

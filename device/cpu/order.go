@@ -43,6 +43,9 @@ func CumSum[A num.Number, T num.Element](dst []A, a []T) {
 //
 // An index that is negative or too large gives zero, the others are done, and the error is [ErrOutOfRange].
 func Take[T num.Element, I num.Integer](dst, table []T, index []I) error {
+	if order.TakeShort(dst, table, index) {
+		return nil
+	}
 	return runOrder(&order.Take, order.Call{Dst: array(dst), A: array(table), Index: array(index)})
 }
 
@@ -53,6 +56,9 @@ func Take[T num.Element, I num.Integer](dst, table []T, index []I) error {
 // so a repeated index keeps its last value. An index that is negative or too large is
 // skipped, the others are done, and the error is [ErrOutOfRange].
 func Put[T num.Element, I num.Integer](dst []T, index []I, a []T) error {
+	if order.PutShort(dst, index, a) {
+		return nil
+	}
 	return runOrder(&order.Put, order.Call{Dst: array(dst), A: array(a), Index: array(index)})
 }
 

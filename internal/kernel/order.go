@@ -9,6 +9,9 @@ const (
 	ScanSection = 256 * ScanBlock
 )
 
+// LeastPartition is the fewest vector registers of keys that the routine for a partition takes.
+const LeastPartition = 16
+
 // Keys turns the bits of a real type into unsigned integers of its width that sort in some order.
 // The key of x is x, xor Flip if its top bit is set, xor Invert, plus Bias, and at least Floor.
 type Keys struct{ Flip, Invert, Bias, Floor uint64 }

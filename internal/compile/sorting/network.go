@@ -1,6 +1,7 @@
 package sorting
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lanewise-go/lanewise/internal/compile/code"
@@ -8,7 +9,7 @@ import (
 )
 
 // mostRegisters is the size of the largest network.
-const mostRegisters = 16
+const mostRegisters = 32
 
 // network is a bitonic sort of the keys in some registers.
 //
@@ -20,6 +21,13 @@ type network struct {
 	rows []code.Reg
 	// These say which bit of a key's position is each bit of its register's number, and of its lane's.
 	rowBits, laneBits []int
+	planned           []pairing
+}
+
+// pairing is work on each two rows whose numbers differ by just one bit, which is distance.
+type pairing struct {
+	distance int
+	visit    func(i, j int)
 }
 
 // sortRegisters sorts as many keys at p0 as fill some registers.
@@ -83,13 +91,30 @@ func (n *network) sortColumns(first, count int) {
 	merge(first, 1)
 }
 
-// eachPair visits the pairs of rows that differ only in one bit of their keys' positions.
+// eachPair plans a visit to the pairs of rows that differ only in one bit of their keys' positions.
 func (n *network) eachPair(bit int, visit func(i, j int)) {
-	distance := 1 << slices.Index(n.rowBits, bit)
-	for i := range n.rows {
-		if i&distance == 0 {
-			visit(i, i+distance)
+	n.planned = append(n.planned, pairing{1 << slices.Index(n.rowBits, bit), visit})
+}
+
+// catchUp does what is planned. A few steps in a row keep to sets of rows that fill half
+// of the registers. It takes each set through them all before the next, and so seldom spills.
+func (n *network) catchUp() {
+	mostBits := simd.Log2(len(n.Usable(code.Vector)) / 2)
+	for len(n.planned) > 0 {
+		count, within := 0, 0
+		for ; count < len(n.planned) && bits.OnesCount(uint(within|n.planned[count].distance)) <= mostBits; count++ {
+			within |= n.planned[count].distance
 		}
+		for set := range n.rows {
+			for _, step := range n.planned[:count] {
+				for i := range n.rows {
+					if i&step.distance == 0 && i&^within == set {
+						step.visit(i, i+step.distance)
+					}
+				}
+			}
+		}
+		n.planned = n.planned[count:]
 	}
 }
 
@@ -130,17 +155,18 @@ func (n *network) trade(rowBit, laneBit int) {
 // reverseUpperRuns turns round the second of each two runs that are about to be merged,
 // by inverting the bits of its positions that are below top.
 func (n *network) reverseUpperRuns(top int) {
-	below := func(bits []int) (mask int) {
-		for place, bit := range bits {
+	below := func(places []int) (mask int) {
+		for place, bit := range places {
 			if bit < top {
 				mask |= 1 << place
 			}
 		}
 		return mask
 	}
-	before := slices.Clone(n.rows)
+	n.catchUp()
+	before, rows, lanes := slices.Clone(n.rows), below(n.rowBits), below(n.laneBits)
 	n.eachPair(top, func(_, j int) {
-		n.rows[j] = n.Rearrange(before[j^below(n.rowBits)], n.lane.Bytes(), func(i int) int { return i ^ below(n.laneBits) })
+		n.rows[j] = n.Rearrange(before[j^rows], n.lane.Bytes(), func(i int) int { return i ^ lanes })
 	})
 }
 
@@ -152,6 +178,7 @@ func (n *network) storeInOrder(start code.Reg) {
 			n.trade(bit, n.laneBits[slices.IndexFunc(n.laneBits, func(other int) bool { return other >= inLanes })])
 		}
 	}
+	n.catchUp()
 	laneOf := func(position int) (i int) {
 		for place, bit := range n.laneBits {
 			i |= position >> bit & 1 << place

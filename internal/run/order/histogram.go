@@ -84,7 +84,7 @@ func countShared[C, U unsigned](counts []C, a []U, workers int) (err error) {
 // tally adds to the counts. Its error is ErrBadIndex.
 func tally[C, U unsigned](counts []C, a []U) (err error) {
 	const piece = 1 << 30 // so that 32 bits hold a count
-	for len(counts) <= fewBins && len(a) >= 8*fewBins {
+	for len(counts) <= fewBins && len(a) >= 6*fewBins {
 		n := min(len(a), piece) &^ 3
 		if !tallyFew(counts, a[:n]) {
 			err = ErrBadIndex
@@ -108,8 +108,8 @@ const fewBins = 256
 func tallyFew[C, U unsigned](counts []C, a []U) (inRange bool) {
 	var tables [4][fewBins + 16]uint32 // the spare entries keep equal bins from seeming to share an address
 	inRange = true
-	for i := 0; i+4 <= len(a); i += 4 {
-		four := (*[4]U)(a[i : i+4])
+	for i := 0; i < len(a)-3; i += 4 {
+		four := fourAt(a, i)
 		if v0, v1, v2, v3 := four[0], four[1], four[2], four[3]; uint64(v0|v1|v2|v3) < fewBins {
 			tables[0][uint8(v0)]++
 			tables[1][uint8(v1)]++

@@ -2,7 +2,9 @@ package order
 
 import (
 	"sync/atomic"
+	"unsafe"
 
+	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/host"
 )
 
@@ -86,34 +88,69 @@ func move[T any, I unsigned](run, table []T, index []I, fromTable bool) (inRange
 	}
 }
 
+// integer is the types of an index. As a uint64, a negative one is beyond any table.
+type integer interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~int | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uint
+}
+
+// TakeShort does a Take and reports true, if that is brief and nothing is amiss. Otherwise
+// it may have done a part, which does no harm if Take.Run follows.
+func TakeShort[T any, I integer](dst, table []T, index []I) bool {
+	return len(dst) == len(index) && len(dst) < short && apart(dst, table) && apart(dst, index) && gather(dst, table, index) == len(index)
+}
+
+// PutShort is TakeShort for Put.
+func PutShort[T any, I integer](dst []T, index []I, a []T) bool {
+	return len(a) == len(index) && len(a) < short && apart(dst, a) && apart(dst, index) && scatter(a, dst, index) == len(index)
+}
+
+// short is a length at which the checks of Run no longer show, and goroutines do not yet pay.
+const short = 1 << 13
+
+func apart[A, B any](a []A, b []B) bool {
+	p, q := uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(unsafe.Pointer(unsafe.SliceData(b)))
+	return !kernel.Collide(uint64(p), len(a)*sizeOf[A](), uint64(q), len(b)*sizeOf[B]())
+}
+
 // gather and scatter stop at the first index that is out of range, and return where that is. They take
 // four elements at a turn, since counting and jumping would otherwise cost more than the move.
-func gather[T any, I unsigned](run, table []T, index []I) (i int) {
-	n := uint64(len(table))
-	for run = run[:len(index)]; i < len(index)-3; i += 4 {
-		a, b, c, d := uint64(index[i]), uint64(index[i+1]), uint64(index[i+2]), uint64(index[i+3])
+func gather[T any, I integer](run, table []T, index []I) (i int) {
+	for n := uint64(len(table)); i < len(index)-3; i += 4 {
+		at, to := fourAt(index, i), fourAt(run, i)
+		a, b, c, d := uint64(at[0]), uint64(at[1]), uint64(at[2]), uint64(at[3])
 		if a >= n || b >= n || c >= n || d >= n {
 			break
 		}
-		run[i], run[i+1], run[i+2], run[i+3] = table[a], table[b], table[c], table[d]
+		to[0] = table[a]
+		to[1] = table[b]
+		to[2] = table[c]
+		to[3] = table[d]
 	}
-	for ; i < len(index) && uint64(index[i]) < n; i++ {
+	for ; i < len(index) && uint64(index[i]) < uint64(len(table)); i++ {
 		run[i] = table[index[i]]
 	}
 	return i
 }
 
-func scatter[T any, I unsigned](run, table []T, index []I) (i int) {
-	n := uint64(len(table))
-	for run = run[:len(index)]; i < len(index)-3; i += 4 {
-		a, b, c, d := uint64(index[i]), uint64(index[i+1]), uint64(index[i+2]), uint64(index[i+3])
+func scatter[T any, I integer](run, table []T, index []I) (i int) {
+	for n := uint64(len(table)); i < len(index)-3; i += 4 {
+		at, from := fourAt(index, i), fourAt(run, i)
+		a, b, c, d := uint64(at[0]), uint64(at[1]), uint64(at[2]), uint64(at[3])
 		if a >= n || b >= n || c >= n || d >= n {
 			break
 		}
-		table[a], table[b], table[c], table[d] = run[i], run[i+1], run[i+2], run[i+3]
+		table[a] = from[0]
+		table[b] = from[1]
+		table[c] = from[2]
+		table[d] = from[3]
 	}
-	for ; i < len(index) && uint64(index[i]) < n; i++ {
+	for ; i < len(index) && uint64(index[i]) < uint64(len(table)); i++ {
 		table[index[i]] = run[i]
 	}
 	return i
+}
+
+// fourAt returns s[i:i+4], which must exist. The compiler cannot tell that it does, and its checks would double the work.
+func fourAt[T any](s []T, i int) *[4]T {
+	return (*[4]T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s)), i*int(unsafe.Sizeof(s[0]))))
 }

@@ -41,12 +41,12 @@ func lowest[K sortable]() K { return K(-1) << (8*unsafe.Sizeof(K(0)) - 1) }
 // routines is the code for keys of one width. Each entry is by asm.Level.
 type routines struct {
 	toKeys, fromKeys, partition *[kernel.Levels]kernel.Func
-	networks                    [4]*[kernel.Levels]kernel.Func // for 2, 4, 8 and 16 registers
+	networks                    [5]*[kernel.Levels]kernel.Func // for 2, 4, 8, 16 and 32 registers
 }
 
 var routinesByWidth = [...]routines{
-	{&asm.ToKeys32, &asm.FromKeys32, &asm.Partition32, [...]*[kernel.Levels]kernel.Func{&asm.Network32x2, &asm.Network32x4, &asm.Network32x8, &asm.Network32x16}},
-	{&asm.ToKeys64, &asm.FromKeys64, &asm.Partition64, [...]*[kernel.Levels]kernel.Func{&asm.Network64x2, &asm.Network64x4, &asm.Network64x8, &asm.Network64x16}},
+	{&asm.ToKeys32, &asm.FromKeys32, &asm.Partition32, [...]*[kernel.Levels]kernel.Func{&asm.Network32x2, &asm.Network32x4, &asm.Network32x8, &asm.Network32x16, &asm.Network32x32}},
+	{&asm.ToKeys64, &asm.FromKeys64, &asm.Partition64, [...]*[kernel.Levels]kernel.Func{&asm.Network64x2, &asm.Network64x4, &asm.Network64x8, &asm.Network64x16, &asm.Network64x32}},
 }
 
 func routinesFor[K sortable]() *routines { return &routinesByWidth[unsafe.Sizeof(K(0))/8] }

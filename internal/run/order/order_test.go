@@ -69,9 +69,9 @@ func effort[T any](full, short T) T {
 
 func TestEveryLength(t *testing.T) {
 	s := onEachLevel(t, guarded)
-	// The largest network takes 1024 bytes, and a partition's steps repeat every 256.
+	// The largest network takes 2048 bytes, and a partition's steps repeat every 512.
 	for _, typ := range []kernel.Type{kernel.Float32, kernel.Int64} {
-		for n := range 1300 / typ.Size() {
+		for n := 0; n < 2600/typ.Size(); n += effort(1, 1+n/64*2) {
 			s.Sorts(kernel.Uint16, ordertest.Any(typ, n))
 		}
 	}
@@ -99,8 +99,8 @@ func TestEveryType(t *testing.T) {
 
 func TestLongSorts(t *testing.T) {
 	s := threaded(t)
-	// These are just over a piece, and as many as the values of 16 bits.
-	for _, a := range []ordertest.Vector{ordertest.Any(kernel.Uint64, 33_000), ordertest.Any(kernel.Float16, 66_000)} {
+	// These are just over a piece, and enough of 16 bits to be counted.
+	for _, a := range []ordertest.Vector{ordertest.Any(kernel.Uint64, 33_000), ordertest.Any(kernel.Float16, effort(132_000, 66_000))} {
 		s.Sorts(kernel.Int32, a)
 	}
 	if testing.Short() {

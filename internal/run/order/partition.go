@@ -61,8 +61,7 @@ func swap[K sortable](a, b []K) {
 }
 
 func partitionPiece[K sortable](keys []K, pivot K) (low int) {
-	const leastRegisters = 16 // that the routine takes
-	if f := routinesFor[K]().partition[asm.Level]; f != nil && len(keys)*sizeOf[K]() >= leastRegisters*asm.RegisterBytes[asm.Level] {
+	if f := routinesFor[K]().partition[asm.Level]; f != nil && len(keys)*sizeOf[K]() >= kernel.LeastPartition*asm.RegisterBytes[asm.Level] {
 		return invoke(f, len(keys), unsafe.Pointer(&keys[0]), nil, nil, uint64(pivot), 0)
 	}
 	// Every key is swapped, whether it needs to be or not, which is quicker than a branch that cannot be foreseen.

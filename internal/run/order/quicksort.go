@@ -98,7 +98,7 @@ func (s *sorter[K]) split(p part[K], workers int) (low, high part[K]) {
 
 // guessMedian takes a larger sample from more keys, since a poor pivot then costs more.
 func (s *sorter[K]) guessMedian(keys []K) K {
-	const few, many = 8, 32
+	const few, many = 4, 32
 	if len(keys) < few*s.short || len(keys) < few*many {
 		step := len(keys) / 9
 		third := func(first int) K { return median(keys[first], keys[first+3*step], keys[first+6*step]) }

@@ -107,7 +107,8 @@ func (s *scanner[W]) block(w *workspace, start int, before offsets[W], wanted bo
 	for end := min(start+kernel.ScanBlock, s.A.N); start < end; {
 		n := min(step, end-start) &^ (kernel.ScanGroup - 1)
 		from, to, padded := s.A.at(start), s.Dst.at(start), n
-		if n == 0 { // the last group is filled up with whatever the tile holds, which changes no earlier sum
+		if n == 0 { // the last group is filled up with zeros
+			clear(tileOf[W](w)[:kernel.ScanGroup])
 			n, padded, reads, writes = end-start, kernel.ScanGroup, false, false
 		}
 		if !reads {

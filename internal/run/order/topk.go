@@ -12,7 +12,7 @@ import (
 )
 
 // leastShare is how many times k elements there must be for a search to beat ranking them all.
-const leastShare = 12
+const leastShare = 6
 
 func topK(c Call) error {
 	if c.Dst.N == 0 || c.A.N/leastShare <= c.Dst.N {
@@ -38,8 +38,10 @@ type leaders[U unsigned] struct {
 
 	values, spareValues   []U
 	indexes, spareIndexes []int64
-	full                  bool // there have been k, so that only a key below bar is of interest
-	bar                   U
+
+	// Only an element that is as good as the bar is of interest, or if it is strict, one that is better.
+	bar, barKey U
+	strict      bool
 }
 
 func search[U unsigned](c Call) error {
@@ -61,9 +63,14 @@ func search[U unsigned](c Call) error {
 
 func searchShared[U unsigned](best *leaders[U], c Call, workers int) error {
 	each, errs := make([]leaders[U], workers), make([]error, workers)
-	inStripes(c.A.N, workers, func(stripe, start, end int) {
+	length := c.A.N / workers
+	host.Share(workers, 1, workers, func(stripe, _ int) {
+		end := (stripe + 1) * length
+		if stripe == workers-1 {
+			end = c.A.N
+		}
 		if errs[stripe] = each[stripe].open(c); errs[stripe] == nil {
-			errs[stripe] = each[stripe].search(elements[U](c.A), start, end)
+			errs[stripe] = each[stripe].search(elements[U](c.A), stripe*length, end)
 		}
 	})
 	err := errors.Join(errs...)
@@ -80,7 +87,7 @@ func searchShared[U unsigned](best *leaders[U], c Call, workers int) error {
 }
 
 func (l *leaders[U]) open(c Call) error {
-	*l = leaders[U]{keying: keyingOf[U](kernel.RankKeys(c.A.Type, true)), w: borrow(), t: c.A.Type, k: c.Dst.N}
+	*l = leaders[U]{keying: keyingOf[U](kernel.RankKeys(c.A.Type, true)), w: borrow(), t: c.A.Type, k: c.Dst.N, barKey: ^U(0)}
 	most := max(2*l.k, 16)
 	memory, err := room[int64](l.w, 4*most)
 	if err != nil {
@@ -98,18 +105,13 @@ func (l *leaders[U]) close() {
 	}
 }
 
-// search finds the best of a[start:end]. A comparison kernel rules out most of each tile. The tiles
-// start small and double, so that about k elements of each get past it.
-func (l *leaders[U]) search(a []U, start, end int) (err error) {
-	at := start
-	for ; at < end && !l.full && err == nil; at++ {
-		err = l.offer(a[at], int64(at))
-	}
-	// Nothing beats the lowest key, which NaNs have.
-	for at < end && l.bar > l.floor && err == nil {
-		beaten := tileOf[byte](l.w)[:min(at-start, end-at, tileBytes)]
-		last := l.values[l.k-1]
-		invoke(l.comparison(last), len(beaten), unsafe.Pointer(&beaten[0]), unsafe.Pointer(&a[at]), nil, uint64(last), 0)
+// search finds the best of a[start:end], which are at least k. A comparison
+// kernel rules out most of each tile, and the rest are offered one by one.
+func (l *leaders[U]) search(a []U, start, end int) error {
+	err := l.estimateBar(a[start:min(end, start+max(host.PieceBytes/2/sizeOf[U](), cap(l.values)))])
+	for at := start; at < end && err == nil && !l.unbeatable(); at += tileBytes {
+		beaten := tileOf[byte](l.w)[:min(end-at, tileBytes)]
+		invoke(l.comparison(), len(beaten), unsafe.Pointer(&beaten[0]), unsafe.Pointer(&a[at]), nil, uint64(l.bar), 0)
 		for i := 0; err == nil; i++ {
 			skipped := bytes.IndexByte(beaten[i:], 0)
 			if skipped < 0 {
@@ -118,7 +120,6 @@ func (l *leaders[U]) search(a []U, start, end int) (err error) {
 			i += skipped
 			err = l.offer(a[at+i], int64(at+i))
 		}
-		at += len(beaten)
 	}
 	if err != nil {
 		return err
@@ -126,9 +127,41 @@ func (l *leaders[U]) search(a []U, start, end int) (err error) {
 	return l.cut()
 }
 
-// comparison returns a kernel that is true only for elements that are no better than x.
-func (l *leaders[U]) comparison(x U) kernel.Func {
-	if l.flip != 0 && x == ^l.flip { // -0, which +0 beats although they are equal
+// estimateBar sets a bar that at least k of some elements reach, and seldom many more. It sees them
+// as rows, and takes the kth highest of the columns' maxima. Wide rows come first, since calls cost time.
+func (l *leaders[U]) estimateBar(a []U) error {
+	maxima, tile := l.values[:min(cap(l.values), len(a))], tileOf[U](l.w)
+	if wide := min(len(tile), len(a)/8); wide >= 2*len(maxima) {
+		l.columnMaxima(tile[:wide], a)
+		a = tile[:wide]
+	}
+	l.columnMaxima(maxima, a)
+	order, err := l.ranking(maxima)
+	if err == nil {
+		l.setBar(maxima[order[l.k-1]], false)
+	}
+	return err
+}
+
+func (l *leaders[U]) columnMaxima(maxima, a []U) {
+	larger, piece := generated.Max[l.t].Funcs[asm.Level], host.PieceBytes/sizeOf[U]()
+	for a = a[copy(maxima, a):]; len(a) > 0; a = a[min(len(maxima), len(a)):] {
+		for done, n := 0, min(len(maxima), len(a)); done < n; done += piece {
+			invoke(larger, min(piece, n-done), unsafe.Pointer(&maxima[done]), unsafe.Pointer(&maxima[done]), unsafe.Pointer(&a[done]), 0, 0)
+		}
+	}
+}
+
+func (l *leaders[U]) setBar(bar U, strict bool) {
+	l.bar, l.barKey, l.strict = bar, l.key(bar), strict
+}
+
+// unbeatable reports whether the leaders all have the lowest key, which NaNs have.
+func (l *leaders[U]) unbeatable() bool { return l.strict && l.barKey == l.floor }
+
+// comparison returns a kernel that compares with the bar, and is true only for elements that are of no interest.
+func (l *leaders[U]) comparison() kernel.Func {
+	if minusZero := l.flip != 0 && l.bar == ^l.flip; minusZero || !l.strict { // +0 beats -0, although they are equal
 		return generated.LtScalar[l.t].Funcs[asm.Level]
 	}
 	return generated.LeScalar[l.t].Funcs[asm.Level]
@@ -136,7 +169,7 @@ func (l *leaders[U]) comparison(x U) kernel.Func {
 
 // offer considers an element, which comes after any equal one that was offered before.
 func (l *leaders[U]) offer(x U, index int64) error {
-	if l.full && l.key(x) >= l.bar {
+	if key := l.key(x); key > l.barKey || key == l.barKey && l.strict {
 		return nil
 	}
 	l.values, l.indexes = append(l.values, x), append(l.indexes, index)
@@ -146,16 +179,23 @@ func (l *leaders[U]) offer(x U, index int64) error {
 	return l.cut()
 }
 
-// cut keeps the best k.
+// ranking returns where the best k of some values are.
+func (l *leaders[U]) ranking(values []U) ([]int64, error) {
+	order := l.spareIndexes[:l.k]
+	return order, rank(Call{Dst: arrayOf(kernel.Int64, order), A: arrayOf(l.t, values), Threads: 1}, kernel.RankKeys(l.t, true))
+}
+
+// cut keeps the best k, of at least that many, and makes the last of them the bar.
 func (l *leaders[U]) cut() error {
-	order, values := l.spareIndexes[:min(l.k, len(l.values))], l.spareValues[:0]
-	if err := rank(Call{Dst: arrayOf(kernel.Int64, order), A: arrayOf(l.t, l.values), Threads: 1}, kernel.RankKeys(l.t, true)); err != nil {
+	order, err := l.ranking(l.values)
+	if err != nil {
 		return err
 	}
+	values := l.spareValues[:l.k]
 	for i, from := range order {
-		values, order[i] = append(values, l.values[from]), l.indexes[from]
+		values[i], order[i] = l.values[from], l.indexes[from]
 	}
 	l.values, l.spareValues, l.indexes, l.spareIndexes = values, l.values, order, l.indexes
-	l.full, l.bar = len(values) == l.k, l.key(values[len(values)-1])
+	l.setBar(values[l.k-1], true)
 	return nil
 }
