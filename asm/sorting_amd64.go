@@ -11,6 +11,30 @@ import (
 // RegisterBytes holds the size of a vector, by Level.
 var RegisterBytes = [kernel.Levels]int{0, 32, 64}
 
+func toKeys8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+func toKeys8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ToKeys8 holds that routine of package sorting, by Level.
+var ToKeys8 = [kernel.Levels]kernel.Func{nil, toKeys8AVX2, toKeys8AVX512}
+
+func fromKeys8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+func fromKeys8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FromKeys8 holds that routine of package sorting, by Level.
+var FromKeys8 = [kernel.Levels]kernel.Func{nil, fromKeys8AVX2, fromKeys8AVX512}
+
+func toKeys16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+func toKeys16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ToKeys16 holds that routine of package sorting, by Level.
+var ToKeys16 = [kernel.Levels]kernel.Func{nil, toKeys16AVX2, toKeys16AVX512}
+
+func fromKeys16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+func fromKeys16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FromKeys16 holds that routine of package sorting, by Level.
+var FromKeys16 = [kernel.Levels]kernel.Func{nil, fromKeys16AVX2, fromKeys16AVX512}
+
 func toKeys32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 func toKeys32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -22,6 +46,18 @@ func fromKeys32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // FromKeys32 holds that routine of package sorting, by Level.
 var FromKeys32 = [kernel.Levels]kernel.Func{nil, fromKeys32AVX2, fromKeys32AVX512}
+
+func toKeys64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+func toKeys64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ToKeys64 holds that routine of package sorting, by Level.
+var ToKeys64 = [kernel.Levels]kernel.Func{nil, toKeys64AVX2, toKeys64AVX512}
+
+func fromKeys64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+func fromKeys64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FromKeys64 holds that routine of package sorting, by Level.
+var FromKeys64 = [kernel.Levels]kernel.Func{nil, fromKeys64AVX2, fromKeys64AVX512}
 
 func partition32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 func partition32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -64,18 +100,6 @@ func network32x32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 
 // Network32x32 holds that routine of package sorting, by Level.
 var Network32x32 = [kernel.Levels]kernel.Func{nil, network32x32AVX2, network32x32AVX512}
-
-func toKeys64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-func toKeys64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ToKeys64 holds that routine of package sorting, by Level.
-var ToKeys64 = [kernel.Levels]kernel.Func{nil, toKeys64AVX2, toKeys64AVX512}
-
-func fromKeys64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-func fromKeys64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// FromKeys64 holds that routine of package sorting, by Level.
-var FromKeys64 = [kernel.Levels]kernel.Func{nil, fromKeys64AVX2, fromKeys64AVX512}
 
 func partition64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 func partition64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)

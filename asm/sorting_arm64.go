@@ -11,6 +11,26 @@ import (
 // RegisterBytes holds the size of a vector, by Level.
 var RegisterBytes = [kernel.Levels]int{0, 16}
 
+func toKeys8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ToKeys8 holds that routine of package sorting, by Level.
+var ToKeys8 = [kernel.Levels]kernel.Func{nil, toKeys8NEON}
+
+func fromKeys8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FromKeys8 holds that routine of package sorting, by Level.
+var FromKeys8 = [kernel.Levels]kernel.Func{nil, fromKeys8NEON}
+
+func toKeys16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ToKeys16 holds that routine of package sorting, by Level.
+var ToKeys16 = [kernel.Levels]kernel.Func{nil, toKeys16NEON}
+
+func fromKeys16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FromKeys16 holds that routine of package sorting, by Level.
+var FromKeys16 = [kernel.Levels]kernel.Func{nil, fromKeys16NEON}
+
 func toKeys32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ToKeys32 holds that routine of package sorting, by Level.
@@ -20,6 +40,16 @@ func fromKeys32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 
 // FromKeys32 holds that routine of package sorting, by Level.
 var FromKeys32 = [kernel.Levels]kernel.Func{nil, fromKeys32NEON}
+
+func toKeys64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ToKeys64 holds that routine of package sorting, by Level.
+var ToKeys64 = [kernel.Levels]kernel.Func{nil, toKeys64NEON}
+
+func fromKeys64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FromKeys64 holds that routine of package sorting, by Level.
+var FromKeys64 = [kernel.Levels]kernel.Func{nil, fromKeys64NEON}
 
 func partition32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -55,16 +85,6 @@ func network32x32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // Network32x32 holds that routine of package sorting, by Level.
 var Network32x32 = [kernel.Levels]kernel.Func{nil, network32x32NEON}
-
-func toKeys64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ToKeys64 holds that routine of package sorting, by Level.
-var ToKeys64 = [kernel.Levels]kernel.Func{nil, toKeys64NEON}
-
-func fromKeys64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// FromKeys64 holds that routine of package sorting, by Level.
-var FromKeys64 = [kernel.Levels]kernel.Func{nil, fromKeys64NEON}
 
 func partition64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 

@@ -4,6 +4,506 @@
 
 #include "textflag.h"
 
+TEXT ·toKeys8NEON(SB), NOSPLIT, $0-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e010c42 // dup v2.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a3 // ldr s3, [x5]
+	WORD $0x4e233404 // cmgt v4.16b, v0.16b, v3.16b
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x4e228463 // add v3.16b, v3.16b, v2.16b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0xbd400425 // ldr s5, [x1,#4]
+	WORD $0xbd400826 // ldr s6, [x1,#8]
+	WORD $0xbd400c27 // ldr s7, [x1,#12]
+	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
+	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
+	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x4e2b1c2b // and v11.16b, v1.16b, v11.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x4e228484 // add v4.16b, v4.16b, v2.16b
+	WORD $0x4e2284a5 // add v5.16b, v5.16b, v2.16b
+	WORD $0x4e2284c6 // add v6.16b, v6.16b, v2.16b
+	WORD $0x4e2284e7 // add v7.16b, v7.16b, v2.16b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x4e228484 // add v4.16b, v4.16b, v2.16b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400023 // ldr h3, [x1]
+	WORD $0x4e233404 // cmgt v4.16b, v0.16b, v3.16b
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x4e228463 // add v3.16b, v3.16b, v2.16b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400023 // ldr b3, [x1]
+	WORD $0x4e233400 // cmgt v0.16b, v0.16b, v3.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x4e228400 // add v0.16b, v0.16b, v2.16b
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·fromKeys8NEON(SB), NOSPLIT, $0-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c42 // dup v2.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a3 // ldr q3, [x5]
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x6e218463 // sub v3.16b, v3.16b, v1.16b
+	WORD $0x4e233404 // cmgt v4.16b, v0.16b, v3.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x6e218484 // sub v4.16b, v4.16b, v1.16b
+	WORD $0x6e2184a5 // sub v5.16b, v5.16b, v1.16b
+	WORD $0x6e2184c6 // sub v6.16b, v6.16b, v1.16b
+	WORD $0x6e2184e7 // sub v7.16b, v7.16b, v1.16b
+	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
+	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
+	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x6e218484 // sub v4.16b, v4.16b, v1.16b
+	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000083 // str s3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x6e218463 // sub v3.16b, v3.16b, v1.16b
+	WORD $0x4e233404 // cmgt v4.16b, v0.16b, v3.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x6e218461 // sub v1.16b, v3.16b, v1.16b
+	WORD $0x4e213400 // cmgt v0.16b, v0.16b, v1.16b
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·toKeys16NEON(SB), NOSPLIT, $0-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e020c42 // dup v2.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a3 // ldr d3, [x5]
+	WORD $0x4e633404 // cmgt v4.8h, v0.8h, v3.8h
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x4e628463 // add v3.8h, v3.8h, v2.8h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
+	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
+	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x4e2b1c2b // and v11.16b, v1.16b, v11.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x4e628484 // add v4.8h, v4.8h, v2.8h
+	WORD $0x4e6284a5 // add v5.8h, v5.8h, v2.8h
+	WORD $0x4e6284c6 // add v6.8h, v6.8h, v2.8h
+	WORD $0x4e6284e7 // add v7.8h, v7.8h, v2.8h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x4e628484 // add v4.8h, v4.8h, v2.8h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x4e633404 // cmgt v4.8h, v0.8h, v3.8h
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x4e628463 // add v3.8h, v3.8h, v2.8h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400023 // ldr h3, [x1]
+	WORD $0x4e633400 // cmgt v0.8h, v0.8h, v3.8h
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x4e628400 // add v0.8h, v0.8h, v2.8h
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·fromKeys16NEON(SB), NOSPLIT, $0-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c42 // dup v2.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a3 // ldr q3, [x5]
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x6e618463 // sub v3.8h, v3.8h, v1.8h
+	WORD $0x4e633404 // cmgt v4.8h, v0.8h, v3.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x6e618484 // sub v4.8h, v4.8h, v1.8h
+	WORD $0x6e6184a5 // sub v5.8h, v5.8h, v1.8h
+	WORD $0x6e6184c6 // sub v6.8h, v6.8h, v1.8h
+	WORD $0x6e6184e7 // sub v7.8h, v7.8h, v1.8h
+	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
+	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
+	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x6e618484 // sub v4.8h, v4.8h, v1.8h
+	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x6e618463 // sub v3.8h, v3.8h, v1.8h
+	WORD $0x4e633404 // cmgt v4.8h, v0.8h, v3.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x6e618461 // sub v1.8h, v3.8h, v1.8h
+	WORD $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
 TEXT ·toKeys32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
 	MOVD p0+8(FP), R0
@@ -221,6 +721,206 @@ fewer8:
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·toKeys64NEON(SB), NOSPLIT, $0-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a3 // ldr q3, [x5]
+	WORD $0x4ee33404 // cmgt v4.2d, v0.2d, v3.2d
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
+	WORD $0x4ee53409 // cmgt v9.2d, v0.2d, v5.2d
+	WORD $0x4ee6340a // cmgt v10.2d, v0.2d, v6.2d
+	WORD $0x4ee7340b // cmgt v11.2d, v0.2d, v7.2d
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
+	WORD $0x4e2b1c2b // and v11.16b, v1.16b, v11.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
+	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
+	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4ee43405 // cmgt v5.2d, v0.2d, v4.2d
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x4ee33400 // cmgt v0.2d, v0.2d, v3.2d
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·fromKeys64NEON(SB), NOSPLIT, $0-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xd2800023 // mov x3, #0x1
+	WORD $0x9b037c42 // mul x2, x2, x3
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a3 // ldr q3, [x5]
+	WORD $0x6ee18463 // sub v3.2d, v3.2d, v1.2d
+	WORD $0x4ee33404 // cmgt v4.2d, v0.2d, v3.2d
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x6ee18484 // sub v4.2d, v4.2d, v1.2d
+	WORD $0x6ee184a5 // sub v5.2d, v5.2d, v1.2d
+	WORD $0x6ee184c6 // sub v6.2d, v6.2d, v1.2d
+	WORD $0x6ee184e7 // sub v7.2d, v7.2d, v1.2d
+	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
+	WORD $0x4ee53409 // cmgt v9.2d, v0.2d, v5.2d
+	WORD $0x4ee6340a // cmgt v10.2d, v0.2d, v6.2d
+	WORD $0x4ee7340b // cmgt v11.2d, v0.2d, v7.2d
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x6ee18484 // sub v4.2d, v4.2d, v1.2d
+	WORD $0x4ee43405 // cmgt v5.2d, v0.2d, v4.2d
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
 
 after_tail7:
 
@@ -2800,206 +3500,6 @@ TEXT ·network32x32NEON(SB), 0, $40-80
 	VMOVQ $0xb0a090803020100, $0xf0e0d0c07060504, V1
 	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
 	WORD $0x3d807c00 // str q0, [x0,#496]
-	RET
-
-TEXT ·toKeys64NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD scalars_Hi+48(FP), R2
-	WORD $0x4e080c42 // dup v2.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xd2800023 // mov x3, #0x1
-	WORD $0x9b037c42 // mul x2, x2, x3
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT short1
-	WORD $0xaa0203e3 // mov x3, x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xaa0003e4 // mov x4, x0
-	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
-	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x4ee33404 // cmgt v4.2d, v0.2d, v3.2d
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main4
-
-main3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
-	WORD $0x4ee53409 // cmgt v9.2d, v0.2d, v5.2d
-	WORD $0x4ee6340a // cmgt v10.2d, v0.2d, v6.2d
-	WORD $0x4ee7340b // cmgt v11.2d, v0.2d, v7.2d
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
-	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
-	WORD $0x4e2b1c2b // and v11.16b, v1.16b, v11.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
-	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
-	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
-	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main3
-
-after_main4:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single6
-
-single5:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x4ee43405 // cmgt v5.2d, v0.2d, v4.2d
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single5
-
-after_single6:
-	WORD $0x3d800083 // str q3, [x4]
-	B row_end2
-
-short1:
-	CBZ R2, after_tail7
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x4ee33400 // cmgt v0.2d, v0.2d, v3.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer8:
-
-after_tail7:
-
-row_end2:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·fromKeys64NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Hi+48(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c42 // dup v2.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xd2800023 // mov x3, #0x1
-	WORD $0x9b037c42 // mul x2, x2, x3
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT short1
-	WORD $0xaa0203e3 // mov x3, x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xaa0003e4 // mov x4, x0
-	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
-	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x6ee18463 // sub v3.2d, v3.2d, v1.2d
-	WORD $0x4ee33404 // cmgt v4.2d, v0.2d, v3.2d
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main4
-
-main3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6ee18484 // sub v4.2d, v4.2d, v1.2d
-	WORD $0x6ee184a5 // sub v5.2d, v5.2d, v1.2d
-	WORD $0x6ee184c6 // sub v6.2d, v6.2d, v1.2d
-	WORD $0x6ee184e7 // sub v7.2d, v7.2d, v1.2d
-	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
-	WORD $0x4ee53409 // cmgt v9.2d, v0.2d, v5.2d
-	WORD $0x4ee6340a // cmgt v10.2d, v0.2d, v6.2d
-	WORD $0x4ee7340b // cmgt v11.2d, v0.2d, v7.2d
-	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
-	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main3
-
-after_main4:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single6
-
-single5:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x6ee18484 // sub v4.2d, v4.2d, v1.2d
-	WORD $0x4ee43405 // cmgt v5.2d, v0.2d, v4.2d
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single5
-
-after_single6:
-	WORD $0x3d800083 // str q3, [x4]
-	B row_end2
-
-short1:
-	CBZ R2, after_tail7
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer8:
-
-after_tail7:
-
-row_end2:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·partition64NEON(SB), NOSPLIT, $0-80

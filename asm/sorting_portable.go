@@ -8,11 +8,29 @@ import "github.com/lanewise-go/lanewise/internal/kernel"
 // RegisterBytes holds the size of a vector, by Level.
 var RegisterBytes = [kernel.Levels]int{0}
 
+// ToKeys8 holds that routine of package sorting, by Level.
+var ToKeys8 = [kernel.Levels]kernel.Func{nil}
+
+// FromKeys8 holds that routine of package sorting, by Level.
+var FromKeys8 = [kernel.Levels]kernel.Func{nil}
+
+// ToKeys16 holds that routine of package sorting, by Level.
+var ToKeys16 = [kernel.Levels]kernel.Func{nil}
+
+// FromKeys16 holds that routine of package sorting, by Level.
+var FromKeys16 = [kernel.Levels]kernel.Func{nil}
+
 // ToKeys32 holds that routine of package sorting, by Level.
 var ToKeys32 = [kernel.Levels]kernel.Func{nil}
 
 // FromKeys32 holds that routine of package sorting, by Level.
 var FromKeys32 = [kernel.Levels]kernel.Func{nil}
+
+// ToKeys64 holds that routine of package sorting, by Level.
+var ToKeys64 = [kernel.Levels]kernel.Func{nil}
+
+// FromKeys64 holds that routine of package sorting, by Level.
+var FromKeys64 = [kernel.Levels]kernel.Func{nil}
 
 // Partition32 holds that routine of package sorting, by Level.
 var Partition32 = [kernel.Levels]kernel.Func{nil}
@@ -34,12 +52,6 @@ var Network32x16 = [kernel.Levels]kernel.Func{nil}
 
 // Network32x32 holds that routine of package sorting, by Level.
 var Network32x32 = [kernel.Levels]kernel.Func{nil}
-
-// ToKeys64 holds that routine of package sorting, by Level.
-var ToKeys64 = [kernel.Levels]kernel.Func{nil}
-
-// FromKeys64 holds that routine of package sorting, by Level.
-var FromKeys64 = [kernel.Levels]kernel.Func{nil}
 
 // Partition64 holds that routine of package sorting, by Level.
 var Partition64 = [kernel.Levels]kernel.Func{nil}

@@ -22,11 +22,13 @@ type Routine struct {
 
 // Routines lists them all.
 func Routines() (all []Routine) {
+	for _, bits := range []int{8, 16, 32, 64} {
+		keyBits := max(bits, 32)
+		all = append(all, mapping(fmt.Sprint("ToKeys", bits), keyBits, bits, toKey), mapping(fmt.Sprint("FromKeys", bits), bits, keyBits, fromKey))
+	}
 	for _, bits := range []int{32, 64} {
 		t := lane.IntOf(bits)
 		all = append(all,
-			mapping(fmt.Sprint("ToKeys", bits), t, toKey),
-			mapping(fmt.Sprint("FromKeys", bits), t, fromKey),
 			written(fmt.Sprint("Partition", bits), t, partition),
 			written(fmt.Sprint("ScanInt", bits), t, scan{stored: t, parts: 1}.write))
 		for registers := 2; registers <= mostRegisters; registers *= 2 {
@@ -47,11 +49,13 @@ func flipNegative(x, flip lane.Value) lane.Value {
 	return x.Xor(x.IsNegative().Select(flip, x.Bits(0)))
 }
 
-// mapping returns the routine that sets each of n elements at p0 to f of the one at p1 and the two scalars.
-func mapping(name string, t lane.Type, f func(x, first, second lane.Value) lane.Value) Routine {
-	input := lane.Operand{Layout: lane.Layout{Bits: t.Bits, Parts: 1}}
-	output := input
-	output.Store = []lane.Node{f(lane.Leaf(lane.Load, t, 1, 0), lane.Leaf(lane.Param, t, 0, 0), lane.Leaf(lane.Param, t, 1, 0)).Node}
+// mapping returns the routine that sets each of n elements at p0 to f of the one at p1 and
+// the two scalars. It works in the narrower of the two widths.
+func mapping(name string, toBits, fromBits int, f func(x, first, second lane.Value) lane.Value) Routine {
+	t := lane.IntOf(min(toBits, fromBits))
+	result := f(lane.Leaf(lane.Load, lane.IntOf(fromBits), 1, 0).Resize(t.Bits), lane.Leaf(lane.Param, t, 0, 0), lane.Leaf(lane.Param, t, 1, 0))
+	input := lane.Operand{Layout: lane.Layout{Bits: fromBits, Parts: 1}}
+	output := lane.Operand{Layout: lane.Layout{Bits: toBits, Parts: 1}, Store: []lane.Node{result.Unsigned().Resize(toBits).Node}}
 	return Routine{name, func(target *simd.Target, options simd.Options) (*code.Function, error) {
 		return target.Compile(lane.Program{Operands: []lane.Operand{output, input}}, options)
 	}}

@@ -38,22 +38,31 @@ func (k keying[U]) value(key U) U {
 // lowest returns the lowest key, whose bits are also those that turn an unsigned order into a signed one.
 func lowest[K sortable]() K { return K(-1) << (8*unsafe.Sizeof(K(0)) - 1) }
 
-// routines is the code for keys of one width. Each entry is by asm.Level.
+// routine is some vector code, by asm.Level. Portable Go has none.
+type routine = *[kernel.Levels]kernel.Func
+
+// routines is the code for keys of one width.
 type routines struct {
-	toKeys, fromKeys, partition *[kernel.Levels]kernel.Func
-	networks                    [5]*[kernel.Levels]kernel.Func // for 2, 4, 8, 16 and 32 registers
+	partition routine
+	networks  [5]routine // for 2, 4, 8, 16 and 32 registers
 }
 
 var routinesByWidth = [...]routines{
-	{&asm.ToKeys32, &asm.FromKeys32, &asm.Partition32, [...]*[kernel.Levels]kernel.Func{&asm.Network32x2, &asm.Network32x4, &asm.Network32x8, &asm.Network32x16, &asm.Network32x32}},
-	{&asm.ToKeys64, &asm.FromKeys64, &asm.Partition64, [...]*[kernel.Levels]kernel.Func{&asm.Network64x2, &asm.Network64x4, &asm.Network64x8, &asm.Network64x16, &asm.Network64x32}},
+	{&asm.Partition32, [...]routine{&asm.Network32x2, &asm.Network32x4, &asm.Network32x8, &asm.Network32x16, &asm.Network32x32}},
+	{&asm.Partition64, [...]routine{&asm.Network64x2, &asm.Network64x4, &asm.Network64x8, &asm.Network64x16, &asm.Network64x32}},
 }
 
 func routinesFor[K sortable]() *routines { return &routinesByWidth[unsafe.Sizeof(K(0))/8] }
 
-// toKeys sets each of dst to the key of an element of a, which is as wide.
+// These are by the size of an element.
+var (
+	makingKeys  = [...]routine{1: &asm.ToKeys8, 2: &asm.ToKeys16, 4: &asm.ToKeys32, 8: &asm.ToKeys64}
+	undoingKeys = [...]routine{1: &asm.FromKeys8, 2: &asm.FromKeys16, 4: &asm.FromKeys32, 8: &asm.FromKeys64}
+)
+
+// toKeys sets each of dst to the key of an element of a. A key is as wide as its element, or is extended to 32 bits with zeros.
 func toKeys[K sortable, U unsigned](dst []K, a []U, k keying[U]) {
-	if f := routinesFor[K]().toKeys[asm.Level]; f != nil {
+	if f := makingKeys[sizeOf[U]()][asm.Level]; f != nil {
 		invoke(f, len(a), unsafe.Pointer(&dst[0]), unsafe.Pointer(&a[0]), nil, uint64(k.flip), uint64(k.bias))
 		return
 	}
@@ -64,7 +73,7 @@ func toKeys[K sortable, U unsigned](dst []K, a []U, k keying[U]) {
 
 // fromKeys undoes toKeys.
 func fromKeys[K sortable, U unsigned](dst []U, keys []K, k keying[U]) {
-	if f := routinesFor[K]().fromKeys[asm.Level]; f != nil {
+	if f := undoingKeys[sizeOf[U]()][asm.Level]; f != nil {
 		invoke(f, len(keys), unsafe.Pointer(&dst[0]), unsafe.Pointer(&keys[0]), nil, uint64(k.flip), uint64(k.bias))
 		return
 	}

@@ -88,6 +88,9 @@ func TestEveryType(t *testing.T) {
 	for i, typ := range ordertest.Types(ordertest.IsReal) {
 		s.Sorts(indexes[i%len(indexes)], ordertest.Any(typ, 128))
 		s.Sorts(kernel.Uint8, ordertest.Any(typ, 256))
+		for n := range 70 {
+			s.Sorts(kernel.Int64, ordertest.Any(typ, n))
+		}
 		for name, a := range ordertest.Shapes(typ, effort(2100, 300)) {
 			s.Run(typ.String()+"/"+name, func(t *testing.T) {
 				s.In(t).Sorts(indexes[1+i%3], a)
@@ -100,7 +103,7 @@ func TestEveryType(t *testing.T) {
 func TestLongSorts(t *testing.T) {
 	s := threaded(t)
 	// These are just over a piece, and enough of 16 bits to be counted.
-	for _, a := range []ordertest.Vector{ordertest.Any(kernel.Uint64, 33_000), ordertest.Any(kernel.Float16, effort(132_000, 66_000))} {
+	for _, a := range []ordertest.Vector{ordertest.Any(kernel.Uint64, 33_000), ordertest.Any(kernel.Float16, 66_000)} {
 		s.Sorts(kernel.Int32, a)
 	}
 	if testing.Short() {
