@@ -3178,14 +3178,14 @@ TEXT ·TanFloat32NEON(SB), 0, $152-80
 	VMOVQ $0x4800000048000000, $0x4800000048000000, V3
 	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V4
 	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V5
-	VMOVQ $0x3cadc9683cadc968, $0x3cadc9683cadc968, V6
-	VMOVQ $0x3c348e583c348e58, $0x3c348e583c348e58, V7
-	VMOVQ $0xb9204b90b9204b90, $0xb9204b90b9204b90, V8
-	VMOVQ $0x3b9370003b937000, $0x3b9370003b937000, V9
-	VMOVQ $0x3e0886843e088684, $0x3e0886843e088684, V10
-	VMOVQ $0x3d5d7aea3d5d7aea, $0x3d5d7aea3d5d7aea, V11
-	VMOVQ $0x3eaaaab13eaaaab1, $0x3eaaaab13eaaaab1, V12
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V13
+	VMOVQ $0x3cca4cfe3cca4cfe, $0x3cca4cfe3cca4cfe, V6
+	VMOVQ $0x3b307fc23b307fc2, $0x3b307fc23b307fc2, V7
+	VMOVQ $0x3c1ded463c1ded46, $0x3c1ded463c1ded46, V8
+	VMOVQ $0x3e0899303e089930, $0x3e0899303e089930, V9
+	VMOVQ $0x3d5a78643d5a7864, $0x3d5a78643d5a7864, V10
+	VMOVQ $0x3eaaaa643eaaaa64, $0x3eaaaa643eaaaa64, V11
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V12
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -3241,32 +3241,38 @@ main1:
 	WORD $0x4e34ccf7 // fmla v23.4s, v7.4s, v20.4s
 	WORD $0x4ea61cdb // mov v27.16b, v6.16b
 	WORD $0x4e35ccfb // fmla v27.4s, v7.4s, v21.4s
-	WORD $0x4ea81d1c // mov v28.16b, v8.16b
-	WORD $0x4e34cd3c // fmla v28.4s, v9.4s, v20.4s
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4e35cd3d // fmla v29.4s, v9.4s, v21.4s
-	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
-	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
-	WORD $0x4e3ecf97 // fmla v23.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
-	WORD $0x4eaa1d5c // mov v28.16b, v10.16b
-	WORD $0x4e34cd7c // fmla v28.4s, v11.4s, v20.4s
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4e35cd7d // fmla v29.4s, v11.4s, v21.4s
-	WORD $0x4e3ecefc // fmla v28.4s, v23.4s, v30.4s
-	WORD $0x4e3fcf7d // fmla v29.4s, v27.4s, v31.4s
-	WORD $0x4eac1d97 // mov v23.16b, v12.16b
-	WORD $0x4e34cf97 // fmla v23.4s, v28.4s, v20.4s
-	WORD $0x4eac1d9b // mov v27.16b, v12.16b
-	WORD $0x4e35cfbb // fmla v27.4s, v29.4s, v21.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x4e3ccd17 // fmla v23.4s, v8.4s, v28.4s
+	WORD $0x4e3dcd1b // fmla v27.4s, v8.4s, v29.4s
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e34cd5e // fmla v30.4s, v10.4s, v20.4s
+	WORD $0x4ea91d3f // mov v31.16b, v9.16b
+	WORD $0x4e35cd5f // fmla v31.4s, v10.4s, v21.4s
+	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	WORD $0x4eab1d77 // mov v23.16b, v11.16b
+	WORD $0x4e34cfd7 // fmla v23.4s, v30.4s, v20.4s
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e35cffb // fmla v27.4s, v31.4s, v21.4s
 	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
 	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
 	WORD $0x4e37ce9a // fmla v26.4s, v20.4s, v23.4s
 	WORD $0x4e3bceb6 // fmla v22.4s, v21.4s, v27.4s
 	WORD $0x4e3ad714 // fadd v20.4s, v24.4s, v26.4s
 	WORD $0x4e36d735 // fadd v21.4s, v25.4s, v22.4s
-	WORD $0x6e34fdb6 // fdiv v22.4s, v13.4s, v20.4s
-	WORD $0x6e35fdb7 // fdiv v23.4s, v13.4s, v21.4s
+	WORD $0x6e34fd97 // fdiv v23.4s, v12.4s, v20.4s
+	WORD $0x6e35fd9b // fdiv v27.4s, v12.4s, v21.4s
+	WORD $0x4ead1dbc // mov v28.16b, v13.16b
+	WORD $0x4e38cefc // fmla v28.4s, v23.4s, v24.4s
+	WORD $0x4ead1db8 // mov v24.16b, v13.16b
+	WORD $0x4e39cf78 // fmla v24.4s, v27.4s, v25.4s
+	WORD $0x4e3acefc // fmla v28.4s, v23.4s, v26.4s
+	WORD $0x4e36cf78 // fmla v24.4s, v27.4s, v22.4s
+	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
+	WORD $0x4e3ccef6 // fmla v22.4s, v23.4s, v28.4s
+	WORD $0x4ebb1f77 // mov v23.16b, v27.16b
+	WORD $0x4e38cf77 // fmla v23.4s, v27.4s, v24.4s
 	WORD $0x6e741ed2 // bsl v18.16b, v22.16b, v20.16b
 	WORD $0x6e751ef3 // bsl v19.16b, v23.16b, v21.16b
 	WORD $0x6e2e1e4e // eor v14.16b, v18.16b, v14.16b
@@ -3315,19 +3321,22 @@ usual5:
 	WORD $0x4e2fced0 // fmla v16.4s, v22.4s, v15.4s
 	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
 	WORD $0x4e2fccf1 // fmla v17.4s, v7.4s, v15.4s
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4e2fcd32 // fmla v18.4s, v9.4s, v15.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e2fcd72 // fmla v18.4s, v11.4s, v15.4s
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	WORD $0x4eac1d91 // mov v17.16b, v12.16b
-	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e32cd11 // fmla v17.4s, v8.4s, v18.4s
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e2fcd53 // fmla v19.4s, v10.4s, v15.4s
+	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
 	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
 	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
 	WORD $0x4e30d6af // fadd v15.4s, v21.4s, v16.4s
-	WORD $0x6e2ffdb0 // fdiv v16.4s, v13.4s, v15.4s
+	WORD $0x6e2ffd91 // fdiv v17.4s, v12.4s, v15.4s
+	WORD $0x4ead1db2 // mov v18.16b, v13.16b
+	WORD $0x4e35ce32 // fmla v18.4s, v17.4s, v21.4s
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4eb11e30 // mov v16.16b, v17.16b
+	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
 	WORD $0x4f3f5691 // shl v17.4s, v20.4s, #31
 	WORD $0x4eb13431 // cmgt v17.4s, v1.4s, v17.4s
 	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
@@ -3373,19 +3382,22 @@ usual10:
 	WORD $0x4e2fced0 // fmla v16.4s, v22.4s, v15.4s
 	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
 	WORD $0x4e2fccf1 // fmla v17.4s, v7.4s, v15.4s
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4e2fcd32 // fmla v18.4s, v9.4s, v15.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e2fcd72 // fmla v18.4s, v11.4s, v15.4s
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	WORD $0x4eac1d91 // mov v17.16b, v12.16b
-	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e32cd11 // fmla v17.4s, v8.4s, v18.4s
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e2fcd53 // fmla v19.4s, v10.4s, v15.4s
+	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
 	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
 	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
 	WORD $0x4e30d6af // fadd v15.4s, v21.4s, v16.4s
-	WORD $0x6e2ffdb0 // fdiv v16.4s, v13.4s, v15.4s
+	WORD $0x6e2ffd91 // fdiv v17.4s, v12.4s, v15.4s
+	WORD $0x4ead1db2 // mov v18.16b, v13.16b
+	WORD $0x4e35ce32 // fmla v18.4s, v17.4s, v21.4s
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4eb11e30 // mov v16.16b, v17.16b
+	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
 	WORD $0x4f3f5691 // shl v17.4s, v20.4s, #31
 	WORD $0x4eb13431 // cmgt v17.4s, v1.4s, v17.4s
 	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
@@ -3765,18 +3777,18 @@ usual12:
 TEXT ·TanFloat64NEON(SB), 0, $248-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V1
-	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V2
-	VMOVQ $0xbf034f52df0b3869, $0xbf034f52df0b3869, V3
-	VMOVQ $0x3f438a4eda78ecaa, $0x3f438a4eda78ecaa, V4
-	VMOVQ $0x3f2caac78c211cb2, $0x3f2caac78c211cb2, V5
-	VMOVQ $0x3f6d6dae84c8d8d2, $0x3f6d6dae84c8d8d2, V6
-	VMOVQ $0x3f57d46e22d0f576, $0x3f57d46e22d0f576, V7
-	VMOVQ $0x3f9664f4a191593e, $0x3f9664f4a191593e, V8
-	VMOVQ $0x3f8226e061bad400, $0x3f8226e061bad400, V9
-	VMOVQ $0x3fc111111111b68d, $0x3fc111111111b68d, V10
-	VMOVQ $0x3faba1ba1b20a028, $0x3faba1ba1b20a028, V11
-	VMOVQ $0x3fd55555555554c1, $0x3fd55555555554c1, V12
-	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V13
+	VMOVQ $0xbf034f52df0b3869, $0xbf034f52df0b3869, V2
+	VMOVQ $0x3f438a4eda78ecaa, $0x3f438a4eda78ecaa, V3
+	VMOVQ $0x3f2caac78c211cb2, $0x3f2caac78c211cb2, V4
+	VMOVQ $0x3f6d6dae84c8d8d2, $0x3f6d6dae84c8d8d2, V5
+	VMOVQ $0x3f57d46e22d0f576, $0x3f57d46e22d0f576, V6
+	VMOVQ $0x3f9664f4a191593e, $0x3f9664f4a191593e, V7
+	VMOVQ $0x3f8226e061bad400, $0x3f8226e061bad400, V8
+	VMOVQ $0x3fc111111111b68d, $0x3fc111111111b68d, V9
+	VMOVQ $0x3faba1ba1b20a028, $0x3faba1ba1b20a028, V10
+	VMOVQ $0x3fd55555555554c1, $0x3fd55555555554c1, V11
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V12
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -3848,39 +3860,39 @@ main1:
 	WORD $0x4e7ccfd7 // fmla v23.2d, v30.2d, v28.2d
 	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V30
 	WORD $0x4e7dcfdb // fmla v27.2d, v30.2d, v29.2d
-	WORD $0x4ea21c5e // mov v30.16b, v2.16b
-	WORD $0x4e74cc7e // fmla v30.2d, v3.2d, v20.2d
-	WORD $0x4ea21c5f // mov v31.16b, v2.16b
-	WORD $0x4e75cc7f // fmla v31.2d, v3.2d, v21.2d
+	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V30
+	WORD $0x4e74cc5e // fmla v30.2d, v2.2d, v20.2d
+	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V31
+	WORD $0x4e75cc5f // fmla v31.2d, v2.2d, v21.2d
 	WORD $0x4e7ccefe // fmla v30.2d, v23.2d, v28.2d
 	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	WORD $0x4ea41c97 // mov v23.16b, v4.16b
-	WORD $0x4e74ccb7 // fmla v23.2d, v5.2d, v20.2d
-	WORD $0x4ea41c9b // mov v27.16b, v4.16b
-	WORD $0x4e75ccbb // fmla v27.2d, v5.2d, v21.2d
+	WORD $0x4ea31c77 // mov v23.16b, v3.16b
+	WORD $0x4e74cc97 // fmla v23.2d, v4.2d, v20.2d
+	WORD $0x4ea31c7b // mov v27.16b, v3.16b
+	WORD $0x4e75cc9b // fmla v27.2d, v4.2d, v21.2d
 	WORD $0x4e7ccfd7 // fmla v23.2d, v30.2d, v28.2d
 	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
-	WORD $0x4ea61cde // mov v30.16b, v6.16b
-	WORD $0x4e74ccfe // fmla v30.2d, v7.2d, v20.2d
-	WORD $0x4ea61cdf // mov v31.16b, v6.16b
-	WORD $0x4e75ccff // fmla v31.2d, v7.2d, v21.2d
+	WORD $0x4ea51cbe // mov v30.16b, v5.16b
+	WORD $0x4e74ccde // fmla v30.2d, v6.2d, v20.2d
+	WORD $0x4ea51cbf // mov v31.16b, v5.16b
+	WORD $0x4e75ccdf // fmla v31.2d, v6.2d, v21.2d
 	WORD $0x4e7ccefe // fmla v30.2d, v23.2d, v28.2d
 	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	WORD $0x4ea81d17 // mov v23.16b, v8.16b
-	WORD $0x4e74cd37 // fmla v23.2d, v9.2d, v20.2d
-	WORD $0x4ea81d1b // mov v27.16b, v8.16b
-	WORD $0x4e75cd3b // fmla v27.2d, v9.2d, v21.2d
+	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
+	WORD $0x4e74cd17 // fmla v23.2d, v8.2d, v20.2d
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e75cd1b // fmla v27.2d, v8.2d, v21.2d
 	WORD $0x4e7ccfd7 // fmla v23.2d, v30.2d, v28.2d
 	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
-	WORD $0x4eaa1d5e // mov v30.16b, v10.16b
-	WORD $0x4e74cd7e // fmla v30.2d, v11.2d, v20.2d
-	WORD $0x4eaa1d5f // mov v31.16b, v10.16b
-	WORD $0x4e75cd7f // fmla v31.2d, v11.2d, v21.2d
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e74cd5e // fmla v30.2d, v10.2d, v20.2d
+	WORD $0x4ea91d3f // mov v31.16b, v9.16b
+	WORD $0x4e75cd5f // fmla v31.2d, v10.2d, v21.2d
 	WORD $0x4e7ccefe // fmla v30.2d, v23.2d, v28.2d
 	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	WORD $0x4eac1d97 // mov v23.16b, v12.16b
+	WORD $0x4eab1d77 // mov v23.16b, v11.16b
 	WORD $0x4e74cfd7 // fmla v23.2d, v30.2d, v20.2d
-	WORD $0x4eac1d9b // mov v27.16b, v12.16b
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
 	WORD $0x4e75cffb // fmla v27.2d, v31.2d, v21.2d
 	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
 	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
@@ -3888,8 +3900,18 @@ main1:
 	WORD $0x4e7bceb6 // fmla v22.2d, v21.2d, v27.2d
 	WORD $0x4e7ad714 // fadd v20.2d, v24.2d, v26.2d
 	WORD $0x4e76d735 // fadd v21.2d, v25.2d, v22.2d
-	WORD $0x6e74fdb6 // fdiv v22.2d, v13.2d, v20.2d
-	WORD $0x6e75fdb7 // fdiv v23.2d, v13.2d, v21.2d
+	WORD $0x6e74fd97 // fdiv v23.2d, v12.2d, v20.2d
+	WORD $0x6e75fd9b // fdiv v27.2d, v12.2d, v21.2d
+	WORD $0x4ead1dbc // mov v28.16b, v13.16b
+	WORD $0x4e78cefc // fmla v28.2d, v23.2d, v24.2d
+	WORD $0x4ead1db8 // mov v24.16b, v13.16b
+	WORD $0x4e79cf78 // fmla v24.2d, v27.2d, v25.2d
+	WORD $0x4e7acefc // fmla v28.2d, v23.2d, v26.2d
+	WORD $0x4e76cf78 // fmla v24.2d, v27.2d, v22.2d
+	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
+	WORD $0x4e7ccef6 // fmla v22.2d, v23.2d, v28.2d
+	WORD $0x4ebb1f77 // mov v23.16b, v27.16b
+	WORD $0x4e78cf77 // fmla v23.2d, v27.2d, v24.2d
 	WORD $0x6e741ed2 // bsl v18.16b, v22.16b, v20.16b
 	WORD $0x6e751ef3 // bsl v19.16b, v23.16b, v21.16b
 	WORD $0x6e2e1e4e // eor v14.16b, v18.16b, v14.16b
@@ -3943,36 +3965,41 @@ usual5:
 	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
 	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V18
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD $0x4e6fcc72 // fmla v18.2d, v3.2d, v15.2d
+	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V18
+	WORD $0x4e6fcc52 // fmla v18.2d, v2.2d, v15.2d
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e6fccb0 // fmla v16.2d, v5.2d, v15.2d
+	WORD $0x4ea31c70 // mov v16.16b, v3.16b
+	WORD $0x4e6fcc90 // fmla v16.2d, v4.2d, v15.2d
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
-	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
-	WORD $0x4e6fccf2 // fmla v18.2d, v7.2d, v15.2d
+	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4e6fcd10 // fmla v16.2d, v8.2d, v15.2d
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e6fcd72 // fmla v18.2d, v11.2d, v15.2d
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4e6fcd52 // fmla v18.2d, v10.2d, v15.2d
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x4eab1d70 // mov v16.16b, v11.16b
 	WORD $0x4e6fce50 // fmla v16.2d, v18.2d, v15.2d
 	WORD $0x4eb61ed1 // mov v17.16b, v22.16b
 	WORD $0x4e6fced1 // fmla v17.2d, v22.2d, v15.2d
 	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
 	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
 	WORD $0x4e71d6af // fadd v15.2d, v21.2d, v17.2d
-	WORD $0x6e6ffdb0 // fdiv v16.2d, v13.2d, v15.2d
-	WORD $0x4f7f5691 // shl v17.2d, v20.2d, #63
+	WORD $0x6e6ffd90 // fdiv v16.2d, v12.2d, v15.2d
+	WORD $0x4ead1db2 // mov v18.16b, v13.16b
+	WORD $0x4e75ce12 // fmla v18.2d, v16.2d, v21.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4f7f5690 // shl v16.2d, v20.2d, #63
 	WORD $0x6f00e412 // movi v18.2d, #0x0
-	WORD $0x4ef13651 // cmgt v17.2d, v18.2d, v17.2d
-	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	WORD $0x4ef03650 // cmgt v16.2d, v18.2d, v16.2d
+	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
+	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
 	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4017,36 +4044,41 @@ usual10:
 	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
 	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V18
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD $0x4e6fcc72 // fmla v18.2d, v3.2d, v15.2d
+	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V18
+	WORD $0x4e6fcc52 // fmla v18.2d, v2.2d, v15.2d
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e6fccb0 // fmla v16.2d, v5.2d, v15.2d
+	WORD $0x4ea31c70 // mov v16.16b, v3.16b
+	WORD $0x4e6fcc90 // fmla v16.2d, v4.2d, v15.2d
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
-	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
-	WORD $0x4e6fccf2 // fmla v18.2d, v7.2d, v15.2d
+	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4e6fcd10 // fmla v16.2d, v8.2d, v15.2d
 	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e6fcd72 // fmla v18.2d, v11.2d, v15.2d
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4e6fcd52 // fmla v18.2d, v10.2d, v15.2d
 	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x4eab1d70 // mov v16.16b, v11.16b
 	WORD $0x4e6fce50 // fmla v16.2d, v18.2d, v15.2d
 	WORD $0x4eb61ed1 // mov v17.16b, v22.16b
 	WORD $0x4e6fced1 // fmla v17.2d, v22.2d, v15.2d
 	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
 	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
 	WORD $0x4e71d6af // fadd v15.2d, v21.2d, v17.2d
-	WORD $0x6e6ffdb0 // fdiv v16.2d, v13.2d, v15.2d
-	WORD $0x4f7f5691 // shl v17.2d, v20.2d, #63
+	WORD $0x6e6ffd90 // fdiv v16.2d, v12.2d, v15.2d
+	WORD $0x4ead1db2 // mov v18.16b, v13.16b
+	WORD $0x4e75ce12 // fmla v18.2d, v16.2d, v21.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4f7f5690 // shl v16.2d, v20.2d, #63
 	WORD $0x6f00e412 // movi v18.2d, #0x0
-	WORD $0x4ef13651 // cmgt v17.2d, v18.2d, v17.2d
-	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	WORD $0x4ef03650 // cmgt v16.2d, v18.2d, v16.2d
+	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
+	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
 	WORD $0xfd00000e // str d14, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8

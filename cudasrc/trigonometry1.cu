@@ -426,12 +426,14 @@ INLINE void TanFloat32_0(u32 x0, u32 *y0) {
 	}
 	f32 t46 = t10 * t10;
 	f32 t47 = t46 * t46;
-	f32 t48 = fma_f32(fma_f32(bits_f32(0x3b937000u), t46, bits_f32(0xb9204b90u)), t47, fma_f32(bits_f32(0x3c348e58u), t46, bits_f32(0x3cadc968u)));
-	f32 t49 = fma_f32(fma_f32(t48, t47, fma_f32(bits_f32(0x3d5d7aeau), t46, bits_f32(0x3e088684u))), t46, bits_f32(0x3eaaaab1u));
+	f32 t48 = fma_f32(bits_f32(0x3c1ded46u), t47, fma_f32(bits_f32(0x3b307fc2u), t46, bits_f32(0x3cca4cfeu)));
+	f32 t49 = fma_f32(fma_f32(t48, t47, fma_f32(bits_f32(0x3d5a7864u), t46, bits_f32(0x3e089930u))), t46, bits_f32(0x3eaaaa64u));
 	f32 t50 = t10 * t46;
-	f32 t51 = t10 + fma_f32(t50, t49, fma_f32(t11, t46, t11));
-	f32 t52 = bits_f32(0xbf800000u) / t51;
-	*y0 = bits_u32(((i32)(t9 << 31u) < (i32)0u) ? t52 : t51) ^ (x0 & 0x80000000u);
+	f32 t51 = fma_f32(t50, t49, fma_f32(t11, t46, t11));
+	f32 t52 = t10 + t51;
+	f32 t53 = bits_f32(0xbf800000u) / t52;
+	f32 t54 = fma_f32(t53, fma_f32(t53, t51, fma_f32(t53, t10, bits_f32(0x3f800000u))), t53);
+	*y0 = bits_u32(((i32)(t9 << 31u) < (i32)0u) ? t54 : t52) ^ (x0 & 0x80000000u);
 }
 ROOMY_KERNEL void TanFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
@@ -536,8 +538,9 @@ INLINE void TanFloat64_0(u64 x0, u64 *y0) {
 	f64 t76 = fma_f64(t75, fma_f64(t74, t67, bits_f64(0x3fd55555555554c1ul)), fma_f64(t11, t67, t11));
 	f64 t77 = t10 + t76;
 	f64 t78 = bits_f64(0xbff0000000000000ul) / t77;
-	u64 t79 = bits_u64(((i64)(t9 << 63ul) < (i64)0ul) ? t78 : t77) ^ (x0 & 0x8000000000000000ul);
-	*y0 = t79;
+	f64 t79 = fma_f64(t78, fma_f64(t78, t76, fma_f64(t78, t10, bits_f64(0x3ff0000000000000ul))), t78);
+	u64 t80 = bits_u64(((i64)(t9 << 63ul) < (i64)0ul) ? t79 : t77) ^ (x0 & 0x8000000000000000ul);
+	*y0 = t80;
 }
 ROOMY_KERNEL void TanFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);

@@ -466,12 +466,12 @@ var Cos = [kernel.NumTypes]kernel.Kernel{
 
 // Tan holds the kernels of that name, by type.
 var Tan = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opTan, Funcs: funcs{tanFloat8E4M3, tanFloat8E4M3AVX2, tanFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 347},
-	kernel.Float8E5M2: {Op: &opTan, Funcs: funcs{tanFloat8E5M2, tanFloat8E5M2AVX2, tanFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 333},
-	kernel.Float16:    {Op: &opTan, Funcs: funcs{tanFloat16, tanFloat16AVX2, tanFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 274},
-	kernel.BFloat16:   {Op: &opTan, Funcs: funcs{tanBFloat16, tanBFloat16AVX2, tanBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 278},
-	kernel.Float32:    {Op: &opTan, Funcs: funcs{tanFloat32, asm.TanFloat32AVX2, asm.TanFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 268},
-	kernel.Float64:    {Op: &opTan, Funcs: funcs{tanFloat64, asm.TanFloat64AVX2, asm.TanFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 704},
+	kernel.Float8E4M3: {Op: &opTan, Funcs: funcs{tanFloat8E4M3, tanFloat8E4M3AVX2, tanFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 371},
+	kernel.Float8E5M2: {Op: &opTan, Funcs: funcs{tanFloat8E5M2, tanFloat8E5M2AVX2, tanFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 357},
+	kernel.Float16:    {Op: &opTan, Funcs: funcs{tanFloat16, tanFloat16AVX2, tanFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 298},
+	kernel.BFloat16:   {Op: &opTan, Funcs: funcs{tanBFloat16, tanBFloat16AVX2, tanBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 302},
+	kernel.Float32:    {Op: &opTan, Funcs: funcs{tanFloat32, asm.TanFloat32AVX2, asm.TanFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 292},
+	kernel.Float64:    {Op: &opTan, Funcs: funcs{tanFloat64, asm.TanFloat64AVX2, asm.TanFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 776},
 }
 
 // Asin holds the kernels of that name, by type.

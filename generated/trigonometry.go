@@ -1026,27 +1026,29 @@ func tanFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		}
 		v92 := float32(v14 * v14)
 		v93 := kernel.FMA32(v15, v92, v15)
-		v94 := kernel.FMA32(float32(0.0044994354), v92, float32(-0.00015286938))
-		v95 := float32(v92 * v92)
-		v96 := kernel.FMA32(float32(0.0110202655), v92, float32(0.021214202))
-		v97 := kernel.FMA32(v94, v95, v96)
-		v98 := kernel.FMA32(float32(0.054072298), v92, float32(0.13332564))
-		v99 := kernel.FMA32(v97, v95, v98)
-		v100 := kernel.FMA32(v99, v92, float32(0.33333352))
-		v101 := float32(v14 * v92)
-		v102 := kernel.FMA32(v101, v100, v93)
-		v103 := float32(v14 + v102)
-		v104 := float32(float32(-1) / v103)
-		v105 := v13 << uint32(0x1f)
-		v106 := int32(v105) < int32(0)
-		v107 := v103
-		if v106 {
-			v107 = v104
+		v94 := float32(v92 * v92)
+		v95 := kernel.FMA32(float32(0.0026931618), v92, float32(0.024694916))
+		v96 := kernel.FMA32(float32(0.00963909), v94, v95)
+		v97 := kernel.FMA32(float32(0.05333747), v92, float32(0.13339686))
+		v98 := kernel.FMA32(v96, v94, v97)
+		v99 := kernel.FMA32(v98, v92, float32(0.33333123))
+		v100 := float32(v14 * v92)
+		v101 := kernel.FMA32(v100, v99, v93)
+		v102 := float32(v14 + v101)
+		v103 := float32(float32(-1) / v102)
+		v104 := kernel.FMA32(v103, v14, float32(1))
+		v105 := kernel.FMA32(v103, v101, v104)
+		v106 := kernel.FMA32(v103, v105, v103)
+		v107 := v13 << uint32(0x1f)
+		v108 := int32(v107) < int32(0)
+		v109 := v102
+		if v108 {
+			v109 = v106
 		}
-		v108 := math.Float32bits(v107)
-		v109 := v0 & uint32(0x80000000)
-		v110 := v108 ^ v109
-		dst[i] = v110
+		v110 := math.Float32bits(v109)
+		v111 := v0 & uint32(0x80000000)
+		v112 := v110 ^ v111
+		dst[i] = v112
 	}
 	return result
 }
@@ -1295,16 +1297,19 @@ func tanFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v131 := math.FMA(v130, v128, v129)
 		v132 := float64(v14 + v131)
 		v133 := float64(float64(-1) / v132)
-		v134 := v13 << uint64(0x3f)
-		v135 := int64(v134) < int64(0)
-		v136 := v132
-		if v135 {
-			v136 = v133
+		v134 := math.FMA(v133, v14, float64(1))
+		v135 := math.FMA(v133, v131, v134)
+		v136 := math.FMA(v133, v135, v133)
+		v137 := v13 << uint64(0x3f)
+		v138 := int64(v137) < int64(0)
+		v139 := v132
+		if v138 {
+			v139 = v136
 		}
-		v137 := math.Float64bits(v136)
-		v138 := v0 & uint64(0x8000000000000000)
-		v139 := v137 ^ v138
-		dst[i] = v139
+		v140 := math.Float64bits(v139)
+		v141 := v0 & uint64(0x8000000000000000)
+		v142 := v140 ^ v141
+		dst[i] = v142
 	}
 	return result
 }

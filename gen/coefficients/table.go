@@ -53,7 +53,7 @@ var constants = []constant{
 
 	{"sinTerms", "is (sin r - r)/r³, as a function of r², for |r| up to pi/4.", fitted(oddTarget(sin), 0, quarterPiSquare, 3, 6)},
 	{"cosTerms", "is (cos r - 1)/r², likewise.", fitted(cosTarget, 0, quarterPiSquare, 4, 7)},
-	{"tanTerms", "is (tan r - r)/r³, likewise.", fitted(oddTarget(tan), 0, quarterPiSquare, 7, 14)},
+	{"tanTerms", "is (tan r - r)/r³, likewise.", fitted(oddTarget(tan), 0, quarterPiSquare, 6, 14)},
 	{"asinTerms", "is (asin s - s)/s³, as a function of s², for s up to 1/2.", fitted(oddTarget(asin), 0, 0.25, 5, 12)},
 	{"atanTerms", "is (atan t - t)/t³, as a function of t², for t up to 1.", fitted(oddTarget(atan), 0, 1, 8, 19)},
 

@@ -162,10 +162,10 @@ var cosTerms = byPrecision{
 
 // tanTerms is (tan r - r)/r³, likewise.
 var tanTerms = byPrecision{
-	// The fit adds up to 0.027 ulp.
+	// The fit adds up to 0.362 ulp.
 	float32: []float64{
-		0x1.555562p-02, 0x1.110d08p-03, 0x1.baf5d4p-05, 0x1.5b92dp-06,
-		0x1.691cbp-07, -0x1.40972p-13, 0x1.26ep-08,
+		0x1.5554c8p-02, 0x1.11326p-03, 0x1.b4f0c8p-05, 0x1.9499fcp-06,
+		0x1.60ff84p-09, 0x1.3bda8cp-07,
 	},
 	// The fit adds up to 0.164 ulp.
 	float64: []float64{

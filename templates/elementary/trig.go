@@ -20,7 +20,11 @@ func Tan(x lane.Value) lane.Value {
 	square := a.hi.Mul(a.hi)
 	tail := a.hi.Mul(square).FMA(polynomial(square, tanTerms.like(x), 1), a.lo.FMA(square, a.lo))
 	tan := a.hi.Add(tail)
-	return a.odd().Select(x.Const(-1).Div(tan), tan).Xor(x.SignBit())
+	// In odd quadrants the result is -1/tan. A step of Newton's makes up for the rounding of tan.
+	one := x.Const(1)
+	inverse := x.Const(-1).Div(tan)
+	inverse = inverse.FMA(inverse.FMA(tail, inverse.FMA(a.hi, one)), inverse)
+	return a.odd().Select(inverse, tan).Xor(x.SignBit())
 }
 
 // sincos returns both the sine and the cosine.
