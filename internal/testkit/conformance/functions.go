@@ -12,7 +12,7 @@ import (
 	"github.com/lanewise-go/lanewise/device/num"
 )
 
-// functions has the examples of docs/functions.md and their kin in docs/numbers.md.
+// functions has the examples that docs/numbers.md gives for Pow, FMA and their kin.
 func functions(s suite) {
 	same(s, binary(s, device.Pow[float32], 3, 2), 9)
 	same(s, unary(s, device.Log10[float64], 1000), 3)
