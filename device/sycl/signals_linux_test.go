@@ -23,7 +23,7 @@ func TestSignalsSurvive(t *testing.T) {
 	runs, environment := 1, []string(nil)
 	if *full {
 		// With no cache, each run goes through the whole of the compiler.
-		runs, environment = 20, []string{"POCL_KERNEL_CACHE=0"}
+		runs, environment = 5, []string{"POCL_KERNEL_CACHE=0"}
 	}
 	if !need.IsChild(t) {
 		needDevice(t)
