@@ -61,11 +61,13 @@ func (e *entrant) sample(duration time.Duration, warms bool) (times int, nanos f
 
 // outrun reports whether e cannot be the best peer of a cell, so need not be timed
 // in this round. Lanewise and, in the first round, the plain loop always are.
-func (e *entrant) outrun(round, n int, bestPeer float64) bool {
+func (e *entrant) outrun(round, n int, long bool, bestPeer float64) bool {
 	switch {
 	case round == 0:
 		// No element gets quicker as long operands grow longer, bar noise.
 		return e.Name != results.Ours && e.Name != results.Loop && *e.pace*float64(n) > 1.5*bestPeer
+	case round == 1 && !long:
+		return false // one slow sample of a short call may only mean that it was interrupted
 	case e.best > steadyNanos:
 		return true
 	}
@@ -90,7 +92,7 @@ func (r *Race) cell(c *workload.Case, key results.Key, args *workload.Args, copy
 	bestPeer, start := math.Inf(1), time.Now()
 	for round := 0; round < r.Rounds && (round < 2 || time.Since(start) < time.Duration(r.Rounds)*cellTimePerRound); round++ {
 		for _, e := range entrants {
-			if e.outrun(round, key.N, bestPeer) {
+			if e.outrun(round, key.N, long, bestPeer) {
 				continue
 			}
 			times, nanos, err := e.sample(duration, !long)
