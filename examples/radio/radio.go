@@ -14,18 +14,27 @@ func Decibels(dst []float32, iq []int16) error {
 	return expr.Run(expr.From(dst).Assign(power.MaxScalar(1e-20).Log10().MulScalar(10)))
 }
 
+// product multiplies z by a complex number that is given in parts. It rounds in float32, which
+// is ample for a signal, and about twice as quick as Mul on complex64, which works in float64.
+func product(z expr.Expr[complex64], c, d expr.Expr[float32]) (re, im expr.Expr[float32]) {
+	a, b := expr.Split[float32](z)
+	return a.Mul(c).Sub(b.Mul(d)), a.Mul(d).Add(b.Mul(c))
+}
+
 // Shift moves a signal up in frequency. Angles are in 2^-32 of a turn, so that they wrap
 // with no loss however long the stream is: sample i is turned by phase + i*step.
 func Shift(dst, src []complex64, phase, step int32) error {
 	turn := expr.Index[int32](len(src)).MulScalar(step).AddScalar(phase)
 	angle := expr.Cast[float32](turn).MulScalar(math.Pi / (1 << 31))
-	return expr.Run(expr.From(dst).Assign(expr.From(src).Mul(expr.Polar[complex64](expr.Const[float32](1), angle))))
+	re, im := product(expr.From(src), angle.Cos(), angle.Sin())
+	return expr.Run(expr.From(dst).Assign(expr.Join[complex64](re, im)))
 }
 
 // FM demodulates: it gives the angle from each sample to the next. src has one more than dst.
 func FM(dst []float32, src []complex64) error {
-	previous, next := expr.From(src[:max(len(src)-1, 0)]), expr.From(src[min(len(src), 1):])
-	return expr.Run(expr.From(dst).Assign(expr.Arg[float32](next.Mul(previous.Conj()))))
+	c, d := expr.Split[float32](expr.From(src[:max(len(src)-1, 0)]))
+	re, im := product(expr.From(src[min(len(src), 1):]), c, d.Neg())
+	return expr.Run(expr.From(dst).Assign(im.Atan2(re)))
 }
 
 // Mix adds a stereo track to a mix, with a gain for each side. The result saturates.
