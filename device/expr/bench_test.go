@@ -2,10 +2,12 @@ package expr_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/lanewise-go/lanewise/device/cpu"
 	"github.com/lanewise-go/lanewise/device/expr"
+	"github.com/lanewise-go/lanewise/internal/run/evaluate"
 )
 
 // These benchmarks are of what lies round a formula's loop. The module bench races the loops.
@@ -132,4 +134,24 @@ func BenchmarkManyInputs(b *testing.B) {
 			return nil
 		})
 	})
+}
+
+// BenchmarkCompile runs formulas of new shapes as machine code at once.
+func BenchmarkCompile(b *testing.B) {
+	evaluate.Compiling = evaluate.Always
+	defer func() { evaluate.Compiling = evaluate.WhenItPays }()
+	dst, x, random := ones(16), expr.From(ones(16)), rand.New(rand.NewPCG(1, 2))
+	for _, steps := range []int{10, 100, 1000} {
+		b.Run(fmt.Sprint("steps=", steps), func(b *testing.B) {
+			for b.Loop() {
+				e := x
+				for range steps {
+					e = []func(float32) expr.Expr[float32]{e.AddScalar, e.SubScalar, e.MulScalar, e.DivScalar}[random.IntN(4)](2)
+				}
+				if err := expr.Run(expr.From(dst).Assign(e)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

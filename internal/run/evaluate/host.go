@@ -125,19 +125,20 @@ func batchLength(s *planner.Stage, groups, workers int) int {
 // a loop nearly as fast as the first, and longer batches make fewer calls.
 var batchBytes = 4 * host.FirstCache
 
-// stage runs a stage a batch at a time. Threads take batches if there are enough, and
-// otherwise share each pass.
+// stage runs a stage a batch at a time. Threads take batches, unless the groups are so few
+// and large that more of them are kept busy by sharing each pass.
 func (r *run) stage(s *planner.Stage, groups, workers int) error {
-	const fewestEach = 4
+	const piecesEach = 8
 	length := batchLength(s, groups, workers)
-	if workers == 1 || groups < fewestEach*workers && (groups%workers != 0 || s.Scratch > mostPooled) {
-		if workers > 1 {
-			length = 1
-		}
-		return r.leader.batches(s, 0, groups, length, workers)
+	if workers == 1 {
+		return r.leader.batches(s, 0, groups, length, 1)
+	}
+	rounds := (groups-1)/workers + 1
+	if within := host.Workers(1, s.Traffic, s.Cost, workers); rounds < piecesEach && within*rounds > groups || s.Scratch > mostPooled {
+		return r.leader.batches(s, 0, groups, 1, within)
 	}
 	var failure firstError
-	piece := length * max(1, min(groups/length/(2*fewestEach*workers), host.PieceBytes/max(length*s.Traffic, 1)))
+	piece := length * max(1, min(groups/length/(piecesEach*workers), host.PieceBytes/max(length*s.Traffic, 1)))
 	host.Share(groups, piece, workers, func(first, count int) {
 		w := r.hire()
 		failure.note(w.batches(s, first, count, length, 1))

@@ -35,6 +35,8 @@ func rows(s suite) {
 	gives(s, expr.Of(zeros[float32](s, 0)).RowSum(), 0)
 	gives(s, expr.Of(vec(s, minusZero, minusZero, 1, nan)).Rows(2).RowSum(), 0, nan)
 	gives(s, expr.RowArgMin[int](expr.Of(vec(s, 0, minusZero, 0, 1, nan, nan)).Rows(3)), 1, 1)
+	gives(s, expr.Take(expr.Of(vec[int32](s, 7, 8, 9)), expr.Param(2)).Add(x.RowMin()), 10, 9)
+	gives(s, expr.Const[float32](0.5).Rows(100).RowSum(), 50)
 	halves := expr.Cast[num.Float16](x)
 	gives(s, expr.Cast[int32](halves.RowMin().Add(halves.Rows(6).RowMax())), 6, 5)
 
