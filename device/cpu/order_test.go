@@ -73,6 +73,22 @@ func TestOrdersPanicOnBadLengths(t *testing.T) {
 	require.Equal(t, []int8{2, 1}, two)
 }
 
+// The conformance suite checks the same within a section.
+func TestRunningSumsNeverFall(t *testing.T) {
+	r, terms := rand.New(rand.NewPCG(1, 2)), make([]float64, 1<<20+5000)
+	for i := range terms {
+		if i%16 != 0 { // a zero starts each group, block and section, where another order could fall
+			terms[i] = r.Float64()
+		}
+	}
+	sums := make([]float64, len(terms))
+	cpu.CumSum(sums, terms)
+	require.True(t, slices.IsSorted(sums))
+	fewer := terms[:1<<20+3]
+	cpu.CumSum(fewer, fewer)
+	require.True(t, slices.Equal(fewer, sums[:len(fewer)]), "a sum depends on the length")
+}
+
 func TestSortNeedsNoMemoryForItsLength(t *testing.T) {
 	a := make([]float32, 300_000)
 	for i := range a {

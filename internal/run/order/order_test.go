@@ -115,7 +115,7 @@ func TestLongSorts(t *testing.T) {
 }
 
 func TestLongTopK(t *testing.T) {
-	threaded(t).TopK(kernel.Int32, ordertest.Between(kernel.Int64, effort(200_000, 10_000), -50_000, 50_000), 1, 100, 3000)
+	threaded(t).TopK(kernel.Int32, ordertest.Between(kernel.Int64, effort(200_000, 10_000), -50_000, 50_000), 1, 100, 3000, 50_000)
 }
 
 func TestCumSumOfEveryPair(t *testing.T) {

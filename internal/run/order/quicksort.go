@@ -47,7 +47,7 @@ func sortKeys[K sortable](w *workspace, keys []K, threads int) {
 	if len(keys) > s.short && putInOrderIfMonotonic(keys) {
 		return
 	}
-	const cost = 600 // of a key, as in kernel.Kernel
+	const cost = 300 // of a key, as in kernel.Kernel
 	if workers := host.Workers(len(keys), sizeOf[K](), cost, threads); workers > 1 {
 		sortShared(keys, s.whole(), workers)
 	} else {
@@ -84,7 +84,7 @@ func (s *sorter[K]) sort(p part[K]) {
 // split divides a part that is not short, and whose bounds differ.
 //
 // Both halves get narrower bounds, so a run of equal keys is soon known to be sorted. Once the
-// guesses are spent, each split halves the bounds. So no key is moved more often than twice the
+// guesses are spent, each split halves the bounds. So no key is partitioned more often than about twice the
 // logarithm of their number plus the bits in a key, whatever the input.
 func (s *sorter[K]) split(p part[K], workers int) (low, high part[K]) {
 	pivot := p.lowest>>1 + p.highest>>1 + 1

@@ -85,6 +85,14 @@ func TestIndexesPast32Bits(t *testing.T) {
 	whole, wholeErr := device.Sum[int](v)
 	float, floatErr := expr.Sum[float64](expr.Of(v))
 	at, atErr := device.ArgMax(v)
-	require.NoError(t, errors.Join(wholeErr, floatErr, atErr, v.Close()))
+	require.NoError(t, errors.Join(wholeErr, floatErr, atErr))
 	require.Equal(t, []int{3*n + 18, 3*n + 18, n - 2}, []int{whole, int(float), at})
+
+	counts, countsErr := device.New[int](p, 22)
+	best, bestErr := device.New[int](p, 2)
+	require.NoError(t, errors.Join(countsErr, bestErr, device.Histogram(counts, v), device.TopK(best, v), v.Close()))
+	counted, countsErr := counts.ToSlice()
+	found, bestErr := best.ToSlice()
+	require.NoError(t, errors.Join(countsErr, bestErr, counts.Close(), best.Close()))
+	require.Equal(t, []int{n - 1, 1, n - 2, 0}, []int{counted[3], counted[21], found[0], found[1]})
 }
