@@ -39,7 +39,7 @@ func (p *planner) fill(d domain, jobs []*job) []*nest {
 
 	f.begin(d)
 	for _, t := range tasks {
-		full := !p.fits(f.words+f.live*backend.OperandWords+mostAdded, f.streams, len(f.values))
+		full := !p.fits(f.words+f.live*backend.OperandWords+mostAdded, f.streamsWith(t), len(f.values))
 		// A fold stays with its job, since it has no value for each element to keep.
 		if full && (t.job == nil || !t.job.value.kind.Folds()) {
 			f.begin(d)
@@ -89,6 +89,23 @@ func (p *planner) keep(v *value) {
 	sink := access{memory: &memory{storage: InScratch, elements: v.result, count: n.count()}, region: all}
 	n.jobs, n.words = append(n.jobs, &job{n.domain, v, sink}), n.words+backend.OperandWords
 	v.kept = p.load(sink)
+}
+
+// streamsWith returns how many streams the last nest would read if it did a task.
+func (f *filler) streamsWith(t task) int {
+	var needs []*value
+	streams := f.streams
+	if t.job != nil {
+		needs = []*value{t.job.value}
+	} else {
+		needs = t.value.arguments()
+	}
+	for _, v := range needs {
+		if f.local[v] == nil {
+			streams += v.streams()
+		}
+	}
+	return streams
 }
 
 func (f *filler) begin(d domain) {

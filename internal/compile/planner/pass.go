@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"slices"
+
 	"github.com/lanewise-go/lanewise/internal/compile/graph"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/templates/lane"
@@ -29,6 +31,8 @@ func (p *planner) newPass(n *nest, plan *Plan, stage int) *Pass {
 	if d.rank > 1 && d.width() <= p.target.FixedWidth {
 		b.Width = d.width()
 	}
+	b.Steps, b.Operands = make([]Step, 0, len(n.values)+len(n.jobs)), make([]Operand, 0, len(n.accesses))
+	b.Places, plan.Touches = make([]Place, 0, len(n.accesses)), slices.Grow(plan.Touches, len(n.accesses))
 	b.findRecords()
 	for _, v := range n.values {
 		b.addValue(v)

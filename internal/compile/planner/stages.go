@@ -2,6 +2,8 @@ package planner
 
 import (
 	"slices"
+
+	"github.com/lanewise-go/lanewise/internal/run/backend"
 )
 
 // stage divides loops into stages, and lays out their temporaries.
@@ -49,7 +51,7 @@ func (p *planner) stage(nests []*nest) *Plan {
 
 // flatten lists the loop's accesses, and walks neighbouring dimensions as one where all of them allow it.
 func (n *nest) flatten() {
-	var all []access
+	all := make([]access, 0, n.words/backend.OperandWords)
 	for _, v := range n.values {
 		if v.kind == Load {
 			all = append(all, v.access)
@@ -64,9 +66,10 @@ func (n *nest) flatten() {
 		folded := n.folds && i == n.rank-2
 		n.merged[i] = !folded && !slices.ContainsFunc(all, func(a access) bool { return !a.adjoins(i) })
 	}
-	for _, a := range all {
-		n.accesses = append(n.accesses, n.flattened(a))
+	for i, a := range all {
+		all[i] = n.flattened(a)
 	}
+	n.accesses = all
 }
 
 // flattened returns an access in the dimensions that the loop walks.
