@@ -39,6 +39,12 @@ func tablesOf(name, pattern, file string, cells []Cell) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if name == "timings" {
+		if table := timings(file, picks); len(table) > 1 {
+			return table.Markdown(), nil
+		}
+		return "", fmt.Errorf("the results have no lines of go test that match %s", pattern)
+	}
 	if tables[name] == nil {
 		return "", fmt.Errorf("no table is named %q", name)
 	}
@@ -59,7 +65,7 @@ var setting = regexp.MustCompile(`(?m)^(?:# )?(\w+): (.+)$`)
 // setup lists the machine, the seed and the version of each peer, as a file first gives them.
 func setup(file string) Table {
 	var machine, versions []string
-	seen := map[string]bool{Loop: true}
+	seen := map[string]bool{Loop: true, "pkg": true}
 	for _, line := range setting.FindAllStringSubmatch(file, -1) {
 		switch name, value := line[1], strings.TrimSpace(line[2]); {
 		case seen[name]:

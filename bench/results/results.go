@@ -101,7 +101,8 @@ func Read(r io.Reader, keep func(Sample) bool) (cells []Cell, notices []string, 
 		if notice, ok := strings.CutPrefix(lines.Text(), Notice); ok && !slices.Contains(notices, notice) {
 			notices = append(notices, notice)
 		}
-		if !strings.HasPrefix(lines.Text(), "Benchmark") {
+		// Lines of go test -bench may follow those of a race, and have tabs.
+		if !strings.HasPrefix(lines.Text(), "Benchmark") || strings.Contains(lines.Text(), "\t") {
 			continue
 		}
 		s, err := parse(lines.Text())

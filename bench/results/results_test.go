@@ -38,6 +38,7 @@ func TestFillKeepsHeadlinesApart(t *testing.T) {
 			file += Sample{Key{name, group, "avx2", size, size, "aligned"}, peer, 1, nanos, 0.5}.String() + "\n"
 		}
 	}
+	file += "BenchmarkWays/n=16/loop-2 \t 100\t 7.5 ns/op\nBenchmarkWays/n=16/loop-2 \t 100\t 9 ns/op\nBenchmarkWays/n=99/loop-2 \t 9\t 40 ns/op\n"
 	add("Job/softmax", Jobs, JobSizes[1], 20, 60)
 	add("Add/float32", "simple", 1000, 10, 90)
 	add("Add/float32", "simple", 16, 1, 90) // too short for a headline
@@ -48,11 +49,12 @@ func TestFillKeepsHeadlinesApart(t *testing.T) {
 		t.Fatal(err)
 	}
 	place := func(name string) string { return "<!-- table: " + name + " -->\nstale\n<!-- end -->\n" }
-	page, err := Fill("kept\n"+place("setup")+place("headlines")+place("losses")+place("cases Float16$"), file, cells)
+	page, err := Fill("kept\n"+place("setup")+place("headlines")+place("losses")+place("timings /(?P<column>.*)/(?P<row>.*)")+place("cases Float16$"), file, cells)
 	if err != nil || strings.Contains(page, "stale") {
 		t.Fatal(page, err)
 	}
 	for _, want := range []string{
+		"| n=16 | n=99 |\n|---|---:|---:|\n| `loop` | 7.50 | 40 |",
 		"kept", "| cpu Some Core | gcc 12 |", "| jobs | 1 | 2.00 | 2.00 | 6.00 | 10 | 2.00 | 0% |", "own types | 1 | 1.00 | - |",
 		"whole catalogue | 3 | 1.59 | - | - | 10 | 0.50 | 33% |", "undefined. | 1 | 33.3% | 0.50 |", "| Add/Float16 | 8.00 | 0 | 3 | 3 | numpy | 3 |",
 	} {
