@@ -57,6 +57,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -161,6 +162,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -255,6 +257,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -339,6 +342,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -414,6 +418,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -519,6 +524,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -863,6 +869,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1186,6 +1193,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 

@@ -105,6 +105,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -278,6 +280,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -439,6 +443,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -588,6 +594,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -682,7 +690,6 @@ TEXT ·AddFloat8E4M3AVX2(SB), 0, $96-80
 	VPBLENDVB Y10, Y6, Y9, Y9
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -838,6 +845,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -951,7 +960,6 @@ TEXT ·AddFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -1071,6 +1079,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -1211,6 +1221,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS X0, (DI)
 	JMP row_end2
 
@@ -1413,6 +1425,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -1600,6 +1614,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -1749,6 +1765,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -1871,6 +1889,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS X0, (DI)
 	JMP row_end2
 
@@ -2029,6 +2049,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -2179,6 +2201,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -2308,6 +2332,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -2466,6 +2492,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -2614,6 +2642,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -2752,6 +2782,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -2843,7 +2875,6 @@ TEXT ·AddScalarFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y5, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -2969,6 +3000,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y6, Y6
 	VEXTRACTI128 $1, Y6, X8
@@ -3070,7 +3103,6 @@ TEXT ·AddScalarFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y5, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -3178,6 +3210,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y6, Y6
 	VEXTRACTI128 $1, Y6, X8
@@ -3305,6 +3339,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X1, (SI)
 	JMP row_end2
 
@@ -3486,6 +3522,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -3656,6 +3694,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3794,6 +3834,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3914,6 +3956,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X1, (SI)
 	JMP row_end2
 
@@ -4032,6 +4076,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -4146,6 +4192,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -4273,6 +4321,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -4446,6 +4496,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -4607,6 +4659,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -4756,6 +4810,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -4850,7 +4906,6 @@ TEXT ·SubFloat8E4M3AVX2(SB), 0, $96-80
 	VPBLENDVB Y10, Y6, Y9, Y9
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -5006,6 +5061,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -5119,7 +5176,6 @@ TEXT ·SubFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -5239,6 +5295,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -5379,6 +5437,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS X0, (DI)
 	JMP row_end2
 
@@ -5581,6 +5641,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -5768,6 +5830,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -5917,6 +5981,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6039,6 +6105,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS X0, (DI)
 	JMP row_end2
 
@@ -6197,6 +6265,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6347,6 +6417,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6476,6 +6548,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -6634,6 +6708,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -6782,6 +6858,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -6920,6 +6998,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -7011,7 +7091,6 @@ TEXT ·SubScalarFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y5, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -7137,6 +7216,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y6, Y6
 	VEXTRACTI128 $1, Y6, X8
@@ -7238,7 +7319,6 @@ TEXT ·SubScalarFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y5, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -7346,6 +7426,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y6, Y6
 	VEXTRACTI128 $1, Y6, X8
@@ -7473,6 +7555,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X1, (SI)
 	JMP row_end2
 
@@ -7654,6 +7738,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -7824,6 +7910,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -7962,6 +8050,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8082,6 +8172,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X1, (SI)
 	JMP row_end2
 
@@ -8200,6 +8292,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8314,6 +8408,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8491,6 +8587,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y2, (DI)
 	JMP row_end2
 
@@ -8690,6 +8788,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -8851,6 +8951,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -9040,6 +9142,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -9149,7 +9253,6 @@ TEXT ·MulFloat8E4M3AVX2(SB), 0, $96-80
 	VPBLENDVB Y10, Y6, Y9, Y9
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -9305,6 +9408,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -9418,7 +9523,6 @@ TEXT ·MulFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -9538,6 +9642,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -9678,6 +9784,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS X0, (DI)
 	JMP row_end2
 
@@ -9880,6 +9988,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -10067,6 +10177,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -10216,6 +10328,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -10298,7 +10412,6 @@ TEXT ·MulComplex32AVX2(SB), NOSPLIT, $0-80
 	VPANDN Y2, Y1, Y2
 	VCVTPD2PSY Y2, X2
 	VCVTPS2PH $0, X2, X2
-	SUBQ $1, BX
 	CMPQ BX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -10437,6 +10550,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPUNPCKLWD X2, X6, X2
 	VMOVUPS X2, (DI)
 	JMP row_end2
@@ -10706,6 +10821,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPUNPCKLDQ X0, X4, X1
 	VPUNPCKHDQ X0, X4, X0
 	VMOVUPS X1, (DI)
@@ -10984,6 +11101,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPUNPCKLQDQ Y1, Y2, Y3
 	VPUNPCKHQDQ Y1, Y2, Y1
 	VMOVUPS Y3, (DI)
@@ -11173,6 +11292,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -11351,6 +11472,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -11499,6 +11622,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -11686,6 +11811,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -11789,7 +11916,6 @@ TEXT ·MulScalarFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y5, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -11915,6 +12041,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y6, Y6
 	VEXTRACTI128 $1, Y6, X8
@@ -12016,7 +12144,6 @@ TEXT ·MulScalarFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y5, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -12124,6 +12251,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y6, Y6
 	VEXTRACTI128 $1, Y6, X8
@@ -12251,6 +12380,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X1, (SI)
 	JMP row_end2
 
@@ -12432,6 +12563,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -12602,6 +12735,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -12740,6 +12875,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -12821,7 +12958,6 @@ TEXT ·MulScalarComplex32AVX2(SB), NOSPLIT, $0-80
 	VPANDN Y4, Y1, Y4
 	VCVTPD2PSY Y4, X4
 	VCVTPS2PH $0, X4, X4
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -12936,6 +13072,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X4, X6, X4
 	VMOVUPS X4, (SI)
 	JMP row_end2
@@ -13200,6 +13338,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ X2, X4, X3
 	VPUNPCKHDQ X2, X4, X2
 	VMOVUPS X3, (SI)
@@ -13433,6 +13573,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y3, Y4, Y5
 	VPUNPCKHQDQ Y3, Y4, Y3
 	VMOVUPS Y5, (SI)
@@ -13572,6 +13714,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -13719,6 +13863,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -13856,6 +14002,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -13983,6 +14131,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -14107,6 +14257,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -14263,6 +14415,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -14409,6 +14563,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -14545,6 +14701,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -14672,6 +14830,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -14819,6 +14979,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -14956,6 +15118,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -15036,7 +15200,6 @@ TEXT ·SqrtFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -15162,6 +15325,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -15258,7 +15423,6 @@ TEXT ·SqrtFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -15366,6 +15530,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -15489,6 +15655,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -15666,6 +15834,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -15825,6 +15995,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -15951,6 +16123,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -16055,7 +16229,6 @@ TEXT ·SqrtComplex32AVX2(SB), 0, $256-80
 	VPOR Y0, Y1, Y0
 	VCVTPS2PH $0, Y0, X0
 	VMOVUPS Y0, 32(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -16282,6 +16455,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y0
 	VPUNPCKLWD 32(R14), X0, X0
 	VMOVUPS 0(R14), Y1
@@ -16433,7 +16608,6 @@ TEXT ·SqrtComplex64AVX2(SB), 0, $256-80
 	VPAND Y2, Y1, Y1
 	VPOR Y1, Y0, Y0
 	VMOVUPS Y0, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -16648,6 +16822,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 32(R14), Y0
 	VPUNPCKLDQ 0(R14), Y0, Y0
 	VMOVUPS 32(R14), Y1
@@ -16800,7 +16976,6 @@ TEXT ·SqrtComplex128AVX2(SB), 0, $256-80
 	VPAND Y2, Y1, Y1
 	VPOR Y1, Y0, Y0
 	VMOVUPS Y0, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -17021,6 +17196,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 32(R14), Y0
 	VPUNPCKLQDQ 0(R14), Y0, Y0
 	VMOVUPS 32(R14), Y1

@@ -68,6 +68,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -190,6 +191,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -300,6 +302,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -398,6 +401,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -483,7 +487,6 @@ TEXT ·AddFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -622,6 +625,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a9 // str s9, [x5]
 	B row_end2
 
@@ -730,7 +734,6 @@ TEXT ·AddFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -833,6 +836,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a6 // str s6, [x5]
 	B row_end2
 
@@ -963,6 +967,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a0 // str d0, [x5]
 	B row_end2
 
@@ -1142,6 +1147,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a3 // str d3, [x5]
 	B row_end2
 
@@ -1264,6 +1270,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -1362,6 +1369,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -1467,6 +1475,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a0 // str d0, [x5]
 	B row_end2
 
@@ -1572,6 +1581,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -1671,6 +1681,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -1748,6 +1759,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1854,6 +1866,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1950,6 +1963,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2036,6 +2050,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2118,7 +2133,6 @@ TEXT ·AddScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -2225,6 +2239,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd00008a // str s10, [x4]
 	B row_end2
 
@@ -2320,7 +2335,6 @@ TEXT ·AddScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -2409,6 +2423,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000087 // str s7, [x4]
 	B row_end2
 
@@ -2520,6 +2535,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
@@ -2675,6 +2691,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000084 // str d4, [x4]
 	B row_end2
 
@@ -2781,6 +2798,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2867,6 +2885,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2964,6 +2983,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
@@ -3052,6 +3072,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3137,6 +3158,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3215,6 +3237,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3337,6 +3360,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3447,6 +3471,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3545,6 +3570,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3630,7 +3656,6 @@ TEXT ·SubFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -3769,6 +3794,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a9 // str s9, [x5]
 	B row_end2
 
@@ -3877,7 +3903,6 @@ TEXT ·SubFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -3980,6 +4005,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a6 // str s6, [x5]
 	B row_end2
 
@@ -4110,6 +4136,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a0 // str d0, [x5]
 	B row_end2
 
@@ -4289,6 +4316,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a3 // str d3, [x5]
 	B row_end2
 
@@ -4411,6 +4439,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4509,6 +4538,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4614,6 +4644,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a0 // str d0, [x5]
 	B row_end2
 
@@ -4719,6 +4750,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4818,6 +4850,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4895,6 +4928,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5001,6 +5035,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5097,6 +5132,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5183,6 +5219,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5265,7 +5302,6 @@ TEXT ·SubScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -5372,6 +5408,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd00008a // str s10, [x4]
 	B row_end2
 
@@ -5467,7 +5504,6 @@ TEXT ·SubScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -5556,6 +5592,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000087 // str s7, [x4]
 	B row_end2
 
@@ -5667,6 +5704,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
@@ -5822,6 +5860,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000084 // str d4, [x4]
 	B row_end2
 
@@ -5928,6 +5967,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6014,6 +6054,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6111,6 +6152,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
@@ -6199,6 +6241,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6284,6 +6327,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6362,6 +6406,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -6484,6 +6529,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -6594,6 +6640,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -6691,7 +6738,6 @@ TEXT ·MulFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -6830,6 +6876,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a9 // str s9, [x5]
 	B row_end2
 
@@ -6938,7 +6985,6 @@ TEXT ·MulFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -7041,6 +7087,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a6 // str s6, [x5]
 	B row_end2
 
@@ -7171,6 +7218,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a0 // str d0, [x5]
 	B row_end2
 
@@ -7350,6 +7398,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a3 // str d3, [x5]
 	B row_end2
 
@@ -7472,6 +7521,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -7570,6 +7620,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -7644,7 +7695,6 @@ TEXT ·MulComplex32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT after_main4
 
@@ -7771,6 +7821,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x4e030120 // tbl v0.16b, {v9.16b}, v3.16b
 	WORD $0x4e0400a1 // tbl v1.16b, {v5.16b}, v4.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -7997,6 +8048,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x4e020100 // tbl v0.16b, {v8.16b}, v2.16b
 	WORD $0x4e030081 // tbl v1.16b, {v4.16b}, v3.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -8203,6 +8255,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
 	WORD $0x3d8000a2 // str q2, [x5]
@@ -8302,6 +8355,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -8408,6 +8462,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -8504,6 +8559,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -8596,7 +8652,6 @@ TEXT ·MulScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -8703,6 +8758,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd00008a // str s10, [x4]
 	B row_end2
 
@@ -8798,7 +8854,6 @@ TEXT ·MulScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -8887,6 +8942,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000087 // str s7, [x4]
 	B row_end2
 
@@ -8998,6 +9054,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
@@ -9153,6 +9210,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000084 // str d4, [x4]
 	B row_end2
 
@@ -9259,6 +9317,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -9345,6 +9404,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -9417,7 +9477,6 @@ TEXT ·MulScalarComplex32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -9521,6 +9580,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e030120 // tbl v0.16b, {v9.16b}, v3.16b
 	WORD $0x4e0400e1 // tbl v1.16b, {v7.16b}, v4.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -9709,6 +9769,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e020100 // tbl v0.16b, {v8.16b}, v2.16b
 	WORD $0x4e0300c1 // tbl v1.16b, {v6.16b}, v3.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -9880,6 +9941,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
 	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
 	WORD $0x3d800084 // str q4, [x4]
@@ -9972,6 +10034,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10076,6 +10139,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10170,6 +10234,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10254,6 +10319,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10329,6 +10395,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -10434,6 +10501,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -10529,6 +10597,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -10614,6 +10683,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -10690,6 +10760,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -10786,6 +10857,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -10872,6 +10944,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -10943,7 +11016,6 @@ TEXT ·SqrtFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -11050,6 +11122,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000089 // str s9, [x4]
 	B row_end2
 
@@ -11140,7 +11213,6 @@ TEXT ·SqrtFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -11229,6 +11301,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -11337,6 +11410,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -11488,6 +11562,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -11592,6 +11667,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11676,6 +11752,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11773,7 +11850,6 @@ TEXT ·SqrtComplex32NEON(SB), 0, $40-80
 	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
 	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
 	WORD $0x3d800bec // str q12, [sp,#32]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -11952,6 +12028,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3dc007e0 // ldr q0, [sp,#16]
 	WORD $0x4e0a0000 // tbl v0.16b, {v0.16b}, v10.16b
 	WORD $0x3dc00be1 // ldr q1, [sp,#32]
@@ -12102,7 +12179,6 @@ TEXT ·SqrtComplex64NEON(SB), 0, $24-80
 	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x3d8007eb // str q11, [sp,#16]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -12263,6 +12339,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3dc007eb // ldr q11, [sp,#16]
 	WORD $0x4e8b398b // zip1 v11.4s, v12.4s, v11.4s
 	WORD $0x3dc007ed // ldr q13, [sp,#16]
@@ -12413,7 +12490,6 @@ TEXT ·SqrtComplex128NEON(SB), 0, $24-80
 	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x3d8007eb // str q11, [sp,#16]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -12580,6 +12656,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3dc007eb // ldr q11, [sp,#16]
 	WORD $0x4ecb398b // zip1 v11.2d, v12.2d, v11.2d
 	WORD $0x3dc007ed // ldr q13, [sp,#16]

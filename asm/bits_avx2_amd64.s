@@ -44,7 +44,6 @@ TEXT ·ShlInt8AVX2(SB), NOSPLIT, $0-80
 	VPSLLVD Y4, Y7, Y4
 	VPOR Y4, Y6, Y4
 	VPOR Y4, Y5, Y4
-	SUBQ $1, BX
 	CMPQ BX, $64
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -151,6 +150,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -473,6 +474,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y2, (DI)
 	JMP row_end2
 
@@ -659,6 +662,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -808,6 +813,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -968,6 +975,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -1132,6 +1141,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -1280,6 +1291,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -1418,6 +1431,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -1494,7 +1509,6 @@ TEXT ·ShrInt8AVX2(SB), NOSPLIT, $0-80
 	VPOR Y4, Y6, Y4
 	VPSRLW $8, Y4, Y4
 	VPOR Y4, Y5, Y4
-	SUBQ $1, BX
 	CMPQ BX, $64
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -1610,6 +1624,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -1955,6 +1971,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y2, (DI)
 	JMP row_end2
 
@@ -2145,6 +2163,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -2353,6 +2373,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y3, (DI)
 	JMP row_end2
 
@@ -2441,7 +2463,6 @@ TEXT ·ShrUint8AVX2(SB), NOSPLIT, $0-80
 	VPSRLVD Y4, Y7, Y4
 	VPOR Y4, Y6, Y4
 	VPOR Y4, Y5, Y4
-	SUBQ $1, BX
 	CMPQ BX, $64
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -2548,6 +2569,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -2870,6 +2893,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y2, (DI)
 	JMP row_end2
 
@@ -3056,6 +3081,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -3205,6 +3232,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -3398,6 +3427,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -3572,6 +3603,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3720,6 +3753,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3882,6 +3917,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -4044,6 +4081,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -4208,6 +4247,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -4356,6 +4397,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -4494,6 +4537,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -4653,6 +4698,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -4836,6 +4883,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -5009,6 +5058,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -5170,6 +5221,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -5319,6 +5372,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -5458,6 +5513,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -5620,6 +5677,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -5778,6 +5837,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -5926,6 +5987,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -6064,6 +6127,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -6223,6 +6288,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -6406,6 +6473,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6579,6 +6648,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6740,6 +6811,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6889,6 +6962,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -7028,6 +7103,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -7190,6 +7267,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -7348,6 +7427,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -7496,6 +7577,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -7634,6 +7717,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -7793,6 +7878,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -7976,6 +8063,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -8149,6 +8238,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -8310,6 +8401,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -8459,6 +8552,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -8598,6 +8693,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -8760,6 +8857,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8918,6 +9017,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -9066,6 +9167,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -9204,6 +9307,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -9363,6 +9468,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -9546,6 +9653,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -9719,6 +9828,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -9880,6 +9991,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -10029,6 +10142,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -10168,6 +10283,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -10322,6 +10439,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -10471,6 +10590,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -10610,6 +10731,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -10739,6 +10862,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -10871,6 +10996,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -11031,6 +11158,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -11187,6 +11316,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -11333,6 +11464,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -11469,6 +11602,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 

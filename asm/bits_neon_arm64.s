@@ -75,6 +75,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -208,6 +209,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -328,6 +330,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -441,6 +444,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -522,6 +526,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -630,6 +635,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -728,6 +734,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -818,6 +825,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -916,6 +924,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -1059,6 +1068,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -1188,6 +1198,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -1309,6 +1320,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -1411,6 +1423,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -1554,6 +1567,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -1683,6 +1697,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -1804,6 +1819,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -1887,6 +1903,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1996,6 +2013,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2095,6 +2113,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2186,6 +2205,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2265,6 +2285,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2374,6 +2395,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2473,6 +2495,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2564,6 +2587,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2662,6 +2686,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -2792,6 +2817,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -2914,6 +2940,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3024,6 +3051,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3122,6 +3150,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3207,6 +3236,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -3317,6 +3347,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3423,6 +3454,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3519,6 +3551,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3605,6 +3638,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3703,6 +3737,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -3833,6 +3868,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3955,6 +3991,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4065,6 +4102,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4163,6 +4201,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4248,6 +4287,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -4358,6 +4398,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -4464,6 +4505,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -4560,6 +4602,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -4646,6 +4689,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -4744,6 +4788,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -4874,6 +4919,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4996,6 +5042,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -5106,6 +5153,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -5204,6 +5252,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -5289,6 +5338,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -5399,6 +5449,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5505,6 +5556,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5601,6 +5653,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5687,6 +5740,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5785,6 +5839,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -5915,6 +5970,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -6037,6 +6093,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -6147,6 +6204,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -6245,6 +6303,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -6330,6 +6389,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -6440,6 +6500,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6546,6 +6607,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6642,6 +6704,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6728,6 +6791,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6809,6 +6873,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6917,6 +6982,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7021,6 +7087,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7115,6 +7182,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7199,6 +7267,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 

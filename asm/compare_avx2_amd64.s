@@ -114,6 +114,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -278,6 +280,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (DI)
@@ -435,6 +439,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -582,6 +588,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -759,6 +767,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y2, (DI)
 	JMP row_end2
 
@@ -953,6 +963,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (DI)
@@ -1138,6 +1150,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -1311,6 +1325,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -1398,7 +1414,6 @@ TEXT ·LtFloat8E4M3AVX2(SB), NOSPLIT, $0-80
 	VMULPS Y2, Y6, Y6
 	VCMPPS $1, Y6, Y5, Y5
 	VPAND Y3, Y5, Y5
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -1511,6 +1526,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPOR X5, X4, X4
@@ -1681,6 +1698,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -1850,6 +1869,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -2017,6 +2038,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -2172,6 +2195,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -2319,6 +2344,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -2456,6 +2483,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -2602,6 +2631,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -2743,6 +2774,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -2876,6 +2909,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -3028,6 +3063,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -3194,6 +3231,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y4
 	VPERMQ $136, Y4, Y4
 	VMOVUPS X4, (SI)
@@ -3354,6 +3393,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y5, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -3505,6 +3546,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y2
 	VEXTRACTI128 $1, Y2, X4
 	VPOR X4, X2, X2
@@ -3692,6 +3735,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y2, Y2
 	VEXTRACTI128 $1, Y2, X4
@@ -3872,6 +3917,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -4019,6 +4066,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -4166,6 +4215,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -4308,6 +4359,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -4448,6 +4501,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -4598,6 +4653,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -4762,6 +4819,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (DI)
@@ -4919,6 +4978,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -5066,6 +5127,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -5226,6 +5289,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -5401,6 +5466,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (DI)
@@ -5568,6 +5635,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -5737,6 +5806,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -5824,7 +5895,6 @@ TEXT ·LeFloat8E4M3AVX2(SB), NOSPLIT, $0-80
 	VMULPS Y2, Y6, Y6
 	VCMPPS $2, Y6, Y5, Y5
 	VPAND Y3, Y5, Y5
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -5937,6 +6007,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPOR X5, X4, X4
@@ -6107,6 +6179,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -6276,6 +6350,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -6443,6 +6519,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -6598,6 +6676,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -6745,6 +6825,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -6890,6 +6972,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -7043,6 +7127,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -7191,6 +7277,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -7331,6 +7419,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -7482,6 +7572,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -7646,6 +7738,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -7804,6 +7898,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -7955,6 +8051,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y2
 	VEXTRACTI128 $1, Y2, X4
 	VPOR X4, X2, X2
@@ -8142,6 +8240,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y2, Y2
 	VEXTRACTI128 $1, Y2, X4
@@ -8322,6 +8422,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -8469,6 +8571,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -8616,6 +8720,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -8758,6 +8864,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -8898,6 +9006,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -9048,6 +9158,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -9212,6 +9324,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (DI)
@@ -9369,6 +9483,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -9516,6 +9632,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -9693,6 +9811,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y2, (DI)
 	JMP row_end2
 
@@ -9887,6 +10007,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (DI)
@@ -10072,6 +10194,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -10245,6 +10369,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -10332,7 +10458,6 @@ TEXT ·GtFloat8E4M3AVX2(SB), NOSPLIT, $0-80
 	VMULPS Y2, Y6, Y6
 	VCMPPS $1, Y6, Y5, Y5
 	VPAND Y3, Y5, Y5
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -10445,6 +10570,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPOR X5, X4, X4
@@ -10615,6 +10742,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -10784,6 +10913,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -10951,6 +11082,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -11106,6 +11239,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -11253,6 +11388,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -11398,6 +11535,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -11551,6 +11690,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -11699,6 +11840,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -11839,6 +11982,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -11992,6 +12137,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -12158,6 +12305,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y4
 	VPERMQ $136, Y4, Y4
 	VMOVUPS X4, (SI)
@@ -12318,6 +12467,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y5, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -12469,6 +12620,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y2
 	VEXTRACTI128 $1, Y2, X4
 	VPOR X4, X2, X2
@@ -12656,6 +12809,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y2, Y2
 	VEXTRACTI128 $1, Y2, X4
@@ -12836,6 +12991,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -12983,6 +13140,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -13130,6 +13289,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -13266,6 +13427,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -13399,6 +13562,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -13548,6 +13713,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -13712,6 +13879,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (DI)
@@ -13869,6 +14038,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -14016,6 +14187,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -14176,6 +14349,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -14351,6 +14526,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (DI)
@@ -14518,6 +14695,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -14687,6 +14866,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -14774,7 +14955,6 @@ TEXT ·GeFloat8E4M3AVX2(SB), NOSPLIT, $0-80
 	VMULPS Y2, Y6, Y6
 	VCMPPS $2, Y6, Y5, Y5
 	VPAND Y3, Y5, Y5
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -14887,6 +15067,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPOR X5, X4, X4
@@ -15057,6 +15239,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -15226,6 +15410,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -15393,6 +15579,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -15548,6 +15736,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -15695,6 +15885,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -15832,6 +16024,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -15978,6 +16172,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -16119,6 +16315,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -16252,6 +16450,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -16394,6 +16594,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -16551,6 +16753,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -16702,6 +16906,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -16852,6 +17058,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y2
 	VEXTRACTI128 $1, Y2, X4
 	VPOR X4, X2, X2
@@ -17039,6 +17247,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y2, Y2
 	VEXTRACTI128 $1, Y2, X4
@@ -17219,6 +17429,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -17366,6 +17578,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -17513,6 +17727,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -17649,6 +17865,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -17782,6 +18000,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -17955,6 +18175,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -18152,6 +18374,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -18316,6 +18540,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (DI)
@@ -18473,6 +18699,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -18620,6 +18848,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -18702,7 +18932,6 @@ TEXT ·EqFloat8E4M3AVX2(SB), NOSPLIT, $0-80
 	VMULPS Y2, Y6, Y6
 	VCMPPS $0, Y6, Y5, Y5
 	VPAND Y3, Y5, Y5
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -18815,6 +19044,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPOR X5, X4, X4
@@ -18985,6 +19216,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -19154,6 +19387,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -19321,6 +19556,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -19476,6 +19713,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -19623,6 +19862,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -19799,6 +20040,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -20019,6 +20262,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -20234,6 +20479,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -20399,6 +20646,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -20575,6 +20824,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -20728,6 +20979,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -20876,6 +21129,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -21016,6 +21271,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -21201,6 +21458,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y2, Y2
 	VEXTRACTI128 $1, Y2, X4
@@ -21381,6 +21640,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -21528,6 +21789,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -21675,6 +21938,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -21817,6 +22082,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -21957,6 +22224,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -22131,6 +22400,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y6, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -22332,6 +22603,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y5, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -22531,6 +22804,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y4, Y1
 	VEXTRACTI128 $1, Y1, X4
 	VPOR X4, X1, X1
@@ -22712,6 +22987,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -22909,6 +23186,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -23073,6 +23352,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (DI)
@@ -23230,6 +23511,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -23377,6 +23660,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -23459,7 +23744,6 @@ TEXT ·NeFloat8E4M3AVX2(SB), NOSPLIT, $0-80
 	VMULPS Y2, Y6, Y6
 	VCMPPS $4, Y6, Y5, Y5
 	VPAND Y3, Y5, Y5
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -23572,6 +23856,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VPOR X5, X4, X4
@@ -23742,6 +24028,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -23911,6 +24199,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -24078,6 +24368,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -24233,6 +24525,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -24380,6 +24674,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -24556,6 +24852,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -24776,6 +25074,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -24991,6 +25291,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -25156,6 +25458,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -25332,6 +25636,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -25485,6 +25791,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -25633,6 +25941,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -25773,6 +26083,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -25958,6 +26270,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y2, Y2
 	VEXTRACTI128 $1, Y2, X4
@@ -26138,6 +26452,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -26285,6 +26601,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -26432,6 +26750,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -26574,6 +26894,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y4, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -26714,6 +27036,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y3, Y1
 	VEXTRACTI128 $1, Y1, X3
 	VPOR X3, X1, X1
@@ -26888,6 +27212,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y6, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -27089,6 +27415,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y5, Y1
 	VEXTRACTI128 $1, Y1, X2
 	VPOR X2, X1, X1
@@ -27288,6 +27616,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y4, Y1
 	VEXTRACTI128 $1, Y1, X4
 	VPOR X4, X1, X1

@@ -75,6 +75,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -214,6 +215,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -349,6 +351,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -478,6 +481,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -575,6 +579,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -714,6 +719,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -849,6 +855,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -978,6 +985,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -1049,7 +1057,6 @@ TEXT ·LtFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -1149,6 +1156,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a4 // str s4, [x5]
 	B row_end2
 
@@ -1315,6 +1323,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -1462,6 +1471,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -1613,6 +1623,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -1744,6 +1755,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -1873,6 +1885,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -1961,6 +1974,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -2084,6 +2098,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -2205,6 +2220,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -2322,6 +2338,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -2409,6 +2426,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -2532,6 +2550,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -2653,6 +2672,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -2770,6 +2790,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -2935,6 +2956,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -3085,6 +3107,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -3209,6 +3232,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -3336,6 +3360,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -3451,6 +3476,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -3568,6 +3594,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -3664,6 +3691,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -3803,6 +3831,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -3938,6 +3967,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -4067,6 +4097,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -4164,6 +4195,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -4303,6 +4335,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -4438,6 +4471,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -4567,6 +4601,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -4638,7 +4673,6 @@ TEXT ·LeFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -4738,6 +4772,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a4 // str s4, [x5]
 	B row_end2
 
@@ -4904,6 +4939,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -5051,6 +5087,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -5202,6 +5239,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -5333,6 +5371,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -5462,6 +5501,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -5550,6 +5590,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -5673,6 +5714,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -5794,6 +5836,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -5911,6 +5954,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -5998,6 +6042,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -6121,6 +6166,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -6242,6 +6288,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -6359,6 +6406,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -6524,6 +6572,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -6674,6 +6723,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -6798,6 +6848,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -6925,6 +6976,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -7040,6 +7092,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -7157,6 +7210,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -7253,6 +7307,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -7392,6 +7447,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -7527,6 +7583,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -7656,6 +7713,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -7753,6 +7811,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -7892,6 +7951,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -8027,6 +8087,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -8156,6 +8217,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -8227,7 +8289,6 @@ TEXT ·GtFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -8327,6 +8388,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a4 // str s4, [x5]
 	B row_end2
 
@@ -8493,6 +8555,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -8640,6 +8703,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -8791,6 +8855,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -8922,6 +8987,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -9051,6 +9117,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -9139,6 +9206,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -9262,6 +9330,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -9383,6 +9452,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -9500,6 +9570,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -9587,6 +9658,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -9710,6 +9782,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -9831,6 +9904,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -9948,6 +10022,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -10113,6 +10188,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -10263,6 +10339,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -10387,6 +10464,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -10514,6 +10592,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -10629,6 +10708,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -10746,6 +10826,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -10842,6 +10923,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -10981,6 +11063,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -11116,6 +11199,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -11245,6 +11329,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -11342,6 +11427,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -11481,6 +11567,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -11616,6 +11703,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -11745,6 +11833,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -11816,7 +11905,6 @@ TEXT ·GeFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -11916,6 +12004,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a4 // str s4, [x5]
 	B row_end2
 
@@ -12082,6 +12171,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -12229,6 +12319,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -12380,6 +12471,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -12511,6 +12603,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -12640,6 +12733,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -12728,6 +12822,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -12851,6 +12946,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -12972,6 +13068,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -13089,6 +13186,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -13176,6 +13274,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -13299,6 +13398,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -13420,6 +13520,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -13537,6 +13638,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -13702,6 +13804,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -13852,6 +13955,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -13976,6 +14080,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -14103,6 +14208,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -14218,6 +14324,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -14335,6 +14442,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -14443,6 +14551,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -14584,6 +14693,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -14723,6 +14833,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -14858,6 +14969,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -14987,6 +15099,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -15058,7 +15171,6 @@ TEXT ·EqFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -15158,6 +15270,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a4 // str s4, [x5]
 	B row_end2
 
@@ -15324,6 +15437,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -15471,6 +15585,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -15622,6 +15737,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -15753,6 +15869,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -15882,6 +15999,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -16053,6 +16171,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a3 // str s3, [x5]
 	B row_end2
 
@@ -16252,6 +16371,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -16454,6 +16574,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -16559,6 +16680,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -16680,6 +16802,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -16803,6 +16926,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -16924,6 +17048,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -17041,6 +17166,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -17206,6 +17332,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -17356,6 +17483,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -17480,6 +17608,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -17607,6 +17736,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -17722,6 +17852,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -17839,6 +17970,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -17981,6 +18113,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -18141,6 +18274,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -18304,6 +18438,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000083 // str h3, [x4]
 	B row_end2
 
@@ -18418,6 +18553,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -18559,6 +18695,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -18704,6 +18841,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a1 // str d1, [x5]
 	B row_end2
 
@@ -18848,6 +18986,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -18985,6 +19124,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -19058,7 +19198,6 @@ TEXT ·NeFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -19161,6 +19300,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a4 // str s4, [x5]
 	B row_end2
 
@@ -19334,6 +19474,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -19489,6 +19630,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -19648,6 +19790,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -19787,6 +19930,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -19924,6 +20068,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -20108,6 +20253,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a3 // str s3, [x5]
 	B row_end2
 
@@ -20323,6 +20469,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a1 // str s1, [x5]
 	B row_end2
 
@@ -20541,6 +20688,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x7d0000a1 // str h1, [x5]
 	B row_end2
 
@@ -20648,6 +20796,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -20769,6 +20918,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -20898,6 +21048,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -21028,6 +21179,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -21153,6 +21305,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -21325,6 +21478,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -21483,6 +21637,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -21615,6 +21770,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -21750,6 +21906,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -21873,6 +22030,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -21998,6 +22156,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -22153,6 +22312,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -22329,6 +22489,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -22508,6 +22669,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000083 // str h3, [x4]
 	B row_end2
 

@@ -209,6 +209,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD Y2, Y4, Y3
 	VPUNPCKHWD Y2, Y4, Y2
 	VINSERTI128 $1, X2, Y3, Y4
@@ -432,6 +434,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y1, Y3, Y2
 	VPUNPCKHDQ Y1, Y3, Y1
 	VMOVUPS Y2, (SI)
@@ -651,6 +655,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y1, Y3, Y2
 	VPUNPCKHQDQ Y1, Y3, Y1
 	VMOVUPS Y2, (SI)
@@ -1846,6 +1852,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVSD X2, (SI)
 	JMP row_end2
 
@@ -2015,6 +2023,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -2213,6 +2223,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -6856,6 +6868,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPUNPCKLWD Y1, Y0, Y2
 	VPUNPCKHWD Y1, Y0, Y0
 	VINSERTI128 $1, X0, Y2, Y1
@@ -7080,6 +7094,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y0
 	VINSERTI128 $1, X0, Y2, Y1
@@ -7298,6 +7314,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
 	VINSERTI128 $1, X0, Y2, Y1
@@ -7503,6 +7521,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y3, (DI)
 	VMOVUPS Y1, (R8)
 	JMP row_end2
@@ -7714,6 +7734,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y2, (DI)
 	VMOVUPS Y0, (R8)
 	JMP row_end2
@@ -7917,6 +7939,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y2, (DI)
 	VMOVUPS Y0, (R8)
 	JMP row_end2

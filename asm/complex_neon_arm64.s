@@ -91,6 +91,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e413862 // zip1 v2.8h, v3.8h, v1.8h
 	WORD $0x4e417861 // zip2 v1.8h, v3.8h, v1.8h
 	WORD $0x3d800082 // str q2, [x4]
@@ -249,6 +250,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e813862 // zip1 v2.4s, v3.4s, v1.4s
 	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -393,6 +395,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec13862 // zip1 v2.2d, v3.2d, v1.2d
 	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -1568,6 +1571,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -1695,6 +1699,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -1809,6 +1814,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6747,6 +6753,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
 	WORD $0x4e417800 // zip2 v0.8h, v0.8h, v1.8h
 	WORD $0x3d8000a2 // str q2, [x5]
@@ -6881,6 +6888,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x3d8000a2 // str q2, [x5]
@@ -7002,6 +7010,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD $0x3d8000a2 // str q2, [x5]
@@ -7106,6 +7115,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a2 // str q2, [x5]
 	WORD $0x3d8000c0 // str q0, [x6]
 	B row_end2
@@ -7237,6 +7247,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a2 // str q2, [x5]
 	WORD $0x3d8000c0 // str q0, [x6]
 	B row_end2
@@ -7355,6 +7366,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a2 // str q2, [x5]
 	WORD $0x3d8000c0 // str q0, [x6]
 	B row_end2

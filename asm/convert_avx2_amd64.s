@@ -87,6 +87,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -246,6 +248,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -397,6 +401,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -543,6 +549,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -681,6 +689,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -823,6 +833,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -979,6 +991,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
 	VMOVUPS X4, (SI)
@@ -1129,6 +1143,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -1270,6 +1286,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -1450,6 +1468,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y5
 	VPERMQ $136, Y5, Y5
 	VMOVUPS X5, (SI)
@@ -1656,6 +1676,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -1851,6 +1873,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -1990,6 +2014,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -2131,6 +2157,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y0
 	VPERMQ $136, Y0, Y0
 	VMOVUPS X0, (SI)
@@ -2264,6 +2292,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPOR X1, X0, X0
@@ -2387,6 +2417,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPOR X1, X0, X0
@@ -2571,6 +2603,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y3
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y3, Y3
 	VEXTRACTI128 $1, Y3, X4
@@ -2764,6 +2798,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -2926,6 +2962,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -3087,6 +3125,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -3239,6 +3279,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -3379,6 +3421,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB X2, X3, X3
 	VMOVSS X3, (SI)
 	JMP row_end2
@@ -3535,6 +3579,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y5, Y6, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -3712,6 +3758,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -3882,6 +3930,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB X2, X3, X3
 	VMOVSS X3, (SI)
 	JMP row_end2
@@ -4024,6 +4074,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -4165,6 +4217,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -4301,6 +4355,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -4428,6 +4484,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y1, Y2, Y0
 	VPERMQ $136, Y0, Y0
 	VMOVUPS X0, (SI)
@@ -4547,6 +4605,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y0
 	VEXTRACTI128 $1, Y0, X1
 	VPOR X1, X0, X0
@@ -4667,6 +4727,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -4868,6 +4930,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y3
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y3, Y3
 	VPERMQ $136, Y3, Y3
@@ -5060,6 +5124,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (SI)
@@ -5221,6 +5287,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (SI)
@@ -5381,6 +5449,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (SI)
@@ -5532,6 +5602,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (SI)
@@ -5671,6 +5743,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB X2, X3, X3
 	VMOVSD X3, (SI)
 	JMP row_end2
@@ -5827,6 +5901,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -6003,6 +6079,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VPERMQ $136, Y2, Y2
 	VMOVUPS X2, (SI)
@@ -6172,6 +6250,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB X2, X3, X3
 	VMOVSD X3, (SI)
 	JMP row_end2
@@ -6314,6 +6394,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -6444,6 +6526,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -6570,6 +6654,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -6696,6 +6782,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -6804,6 +6892,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VEXTRACTI128 $1, Y0, X1
 	VSHUFPS $136, X1, X0, X0
 	VMOVUPS X0, (SI)
@@ -6923,6 +7013,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -7049,6 +7141,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -7286,6 +7380,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -7511,6 +7607,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -7701,6 +7799,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -7892,6 +7992,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -8078,6 +8180,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -8220,6 +8324,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X1, (SI)
 	JMP row_end2
 
@@ -8410,6 +8516,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -8621,6 +8729,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -8786,6 +8896,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X1, (SI)
 	JMP row_end2
 
@@ -8927,6 +9039,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -9046,6 +9160,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -9162,6 +9278,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -9278,6 +9396,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -9394,6 +9514,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -9509,6 +9631,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -9625,6 +9749,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -9741,6 +9867,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -9816,7 +9944,6 @@ TEXT ·ConvertInt64Float8E4M3AVX2(SB), 0, $288-80
 	JNE rare4
 
 usual3:
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main7
 	MOVBQZX stream+56(FP), BX
@@ -9923,6 +10050,8 @@ usual12:
 	JGE single10
 
 after_single11:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y9, (SI)
 	JMP row_end2
 
@@ -10291,6 +10420,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y6, (SI)
 	JMP row_end2
 
@@ -10705,6 +10836,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y6, (SI)
 	JMP row_end2
 
@@ -11121,6 +11254,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y6, (SI)
 	JMP row_end2
 
@@ -11533,6 +11668,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y6, (SI)
 	JMP row_end2
 
@@ -11935,6 +12072,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y6, (SI)
 	JMP row_end2
 
@@ -12320,6 +12459,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y7, (SI)
 	JMP row_end2
 
@@ -12746,6 +12887,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y6, (SI)
 	JMP row_end2
 
@@ -13173,6 +13316,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y6, (SI)
 	JMP row_end2
 
@@ -13528,6 +13673,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y3
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y3, Y3
 	VEXTRACTI128 $1, Y3, X4
@@ -13712,6 +13859,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -13865,6 +14014,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -14017,6 +14168,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -14166,6 +14319,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -14313,6 +14468,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB X2, X3, X3
 	VMOVSS X3, (SI)
 	JMP row_end2
@@ -14461,6 +14618,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -14629,6 +14788,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y2
 	VEXTRACTI128 $1, Y2, X3
 	VPOR X3, X2, X2
@@ -14799,6 +14960,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB X2, X3, X3
 	VMOVSS X3, (SI)
 	JMP row_end2
@@ -14981,6 +15144,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -15164,6 +15329,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -15316,6 +15483,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -15467,6 +15636,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -15615,6 +15786,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -15761,6 +15934,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB X2, X3, X3
 	VMOVSD X3, (SI)
 	JMP row_end2
@@ -15909,6 +16084,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
 	VMOVUPS X4, (SI)
@@ -16076,6 +16253,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -16245,6 +16424,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB X2, X3, X3
 	VMOVSD X3, (SI)
 	JMP row_end2
@@ -16324,7 +16505,6 @@ TEXT ·ConvertUint32Float8E4M3AVX2(SB), NOSPLIT, $0-80
 	VPSRLVD Y9, Y10, Y9
 	VCMPPS $2, Y8, Y6, Y8
 	VPBLENDVB Y8, Y7, Y9, Y8
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -16419,6 +16599,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y8, (SI)
 	JMP row_end2
 
@@ -16642,6 +16824,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -16882,6 +17066,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -17123,6 +17309,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -17359,6 +17547,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -17547,6 +17737,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VEXTRACTI128 $1, Y4, X5
 	VSHUFPS $136, X5, X4, X4
 	VMOVUPS X4, (SI)
@@ -17785,6 +17977,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -18046,6 +18240,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -18257,6 +18453,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VEXTRACTI128 $1, Y4, X5
 	VSHUFPS $136, X5, X4, X4
 	VMOVUPS X4, (SI)
@@ -18351,7 +18549,6 @@ TEXT ·ConvertUint64Float8E4M3AVX2(SB), 0, $192-80
 	JNE rare4
 
 usual3:
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main7
 	MOVBQZX stream+56(FP), BX
@@ -18455,6 +18652,8 @@ usual12:
 	JGE single10
 
 after_single11:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y5
 	VMOVUPS Y5, (SI)
 	JMP row_end2
@@ -18773,6 +18972,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y8, (SI)
 	JMP row_end2
 
@@ -19143,6 +19344,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y8, (SI)
 	JMP row_end2
 
@@ -19515,6 +19718,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y8, (SI)
 	JMP row_end2
 
@@ -19883,6 +20088,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y8, (SI)
 	JMP row_end2
 
@@ -20241,6 +20448,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y7, (SI)
 	JMP row_end2
 
@@ -20593,6 +20802,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y5
 	VMOVUPS Y5, (SI)
 	JMP row_end2
@@ -20974,6 +21185,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y8, (SI)
 	JMP row_end2
 
@@ -21357,6 +21570,8 @@ usual16:
 	JGE single14
 
 after_single15:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y7, (SI)
 	JMP row_end2
 
@@ -21644,6 +21859,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -21844,6 +22061,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -22064,6 +22283,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -22280,6 +22501,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -22417,7 +22640,6 @@ TEXT ·ConvertFloat8E4M3Int64AVX2(SB), 0, $96-80
 	VPADDD X10, X9, X9
 	VPOR X8, X9, X8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -22550,6 +22772,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VPSHUFB X7, X8, X8
 	VMOVSS X8, (SI)
@@ -22739,6 +22963,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -22959,6 +23185,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -23088,7 +23316,6 @@ TEXT ·ConvertFloat8E4M3Uint32AVX2(SB), 0, $96-80
 	VPAND Y6, Y9, Y9
 	VPOR Y9, Y8, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -23196,6 +23423,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -23294,7 +23523,6 @@ TEXT ·ConvertFloat8E4M3Uint64AVX2(SB), 0, $96-80
 	VPADDD X10, X9, X9
 	VPOR X8, X9, X8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -23421,6 +23649,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VPSHUFB X7, X8, X8
 	VMOVSS X8, (SI)
@@ -23516,7 +23746,6 @@ TEXT ·ConvertFloat8E4M3Float8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -23621,6 +23850,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -23805,6 +24036,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -23935,7 +24168,6 @@ TEXT ·ConvertFloat8E4M3BFloat16AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -24037,6 +24269,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -24220,6 +24454,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -24352,7 +24588,6 @@ TEXT ·ConvertFloat8E4M3Float64AVX2(SB), 0, $96-80
 	VPAND X6, X8, X8
 	VPOR X8, X9, X8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -24458,6 +24693,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VPSHUFB X7, X8, X8
 	VMOVSS X8, (SI)
@@ -24654,6 +24891,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -24897,6 +25136,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -25037,7 +25278,6 @@ TEXT ·ConvertFloat8E4M3Complex128AVX2(SB), 0, $96-80
 	VPAND X6, X8, X8
 	VPOR X8, X9, X8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -25152,6 +25392,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VPSHUFB X7, X8, X8
 	VMOVSS X8, (SI)
@@ -25301,6 +25543,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -25501,6 +25745,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -25721,6 +25967,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -25937,6 +26185,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -26074,7 +26324,6 @@ TEXT ·ConvertFloat8E5M2Int64AVX2(SB), 0, $96-80
 	VPADDD X10, X9, X9
 	VPOR X8, X9, X8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -26207,6 +26456,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VPSHUFB X7, X8, X8
 	VMOVSS X8, (SI)
@@ -26396,6 +26647,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -26616,6 +26869,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB Y7, Y6, Y6
 	VEXTRACTI128 $1, Y6, X7
@@ -26745,7 +27000,6 @@ TEXT ·ConvertFloat8E5M2Uint32AVX2(SB), 0, $96-80
 	VPAND Y6, Y9, Y9
 	VPOR Y9, Y8, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -26853,6 +27107,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -26951,7 +27207,6 @@ TEXT ·ConvertFloat8E5M2Uint64AVX2(SB), 0, $96-80
 	VPADDD X10, X9, X9
 	VPOR X8, X9, X8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -27078,6 +27333,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VPSHUFB X7, X8, X8
 	VMOVSS X8, (SI)
@@ -27179,7 +27436,6 @@ TEXT ·ConvertFloat8E5M2Float8E4M3AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -27302,6 +27558,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -27492,6 +27750,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -27622,7 +27882,6 @@ TEXT ·ConvertFloat8E5M2BFloat16AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -27724,6 +27983,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -27907,6 +28168,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -28039,7 +28302,6 @@ TEXT ·ConvertFloat8E5M2Float64AVX2(SB), 0, $96-80
 	VPAND X6, X8, X8
 	VPOR X8, X9, X8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -28145,6 +28407,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VPSHUFB X7, X8, X8
 	VMOVSS X8, (SI)
@@ -28341,6 +28605,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -28584,6 +28850,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -28724,7 +28992,6 @@ TEXT ·ConvertFloat8E5M2Complex128AVX2(SB), 0, $96-80
 	VPAND X6, X8, X8
 	VPOR X8, X9, X8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -28839,6 +29106,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VPSHUFB X7, X8, X8
 	VMOVSS X8, (SI)
@@ -28997,6 +29266,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -29132,6 +29403,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -29254,6 +29527,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -29370,6 +29645,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -29451,7 +29728,6 @@ TEXT ·ConvertFloat16Int64AVX2(SB), NOSPLIT, $0-80
 	VADDPD Y6, Y7, Y6
 	VCVTPD2PSY Y6, X6
 	VCVTPS2PH $0, X6, X6
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -29546,6 +29822,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVSD X6, (SI)
 	JMP row_end2
 
@@ -29663,6 +29941,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -29785,6 +30065,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -29933,6 +30215,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X2, (SI)
 	JMP row_end2
 
@@ -30150,6 +30434,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVSD X4, (SI)
 	JMP row_end2
@@ -30331,6 +30617,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X3, (SI)
 	JMP row_end2
 
@@ -30481,6 +30769,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -30607,6 +30897,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -30723,6 +31015,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -30865,6 +31159,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVSD X1, (SI)
 	JMP row_end2
 
@@ -31033,6 +31329,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -31173,6 +31471,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -31338,6 +31638,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVSD X1, (SI)
 	JMP row_end2
 
@@ -31492,6 +31794,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -31660,6 +31964,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -31832,6 +32138,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -32056,6 +32364,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -32197,7 +32507,6 @@ TEXT ·ConvertBFloat16Int64AVX2(SB), 0, $96-80
 	VPBLENDVB X10, X8, X11, X10
 	VPSRLD $16, X10, X10
 	VMOVUPS Y10, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -32327,6 +32636,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y10
 	VPSHUFB X9, X10, X10
 	VMOVSD X10, (SI)
@@ -32490,6 +32801,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -32662,6 +32975,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y2, Y3, Y3
 	VPERMQ $136, Y3, Y3
 	VMOVUPS X3, (SI)
@@ -32764,7 +33079,6 @@ TEXT ·ConvertBFloat16Uint32AVX2(SB), NOSPLIT, $0-80
 	VPADDD Y5, Y8, Y8
 	VPADDD Y7, Y8, Y7
 	VPSRLD $16, Y7, Y7
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -32863,6 +33177,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y6, Y7, Y7
 	VPERMQ $136, Y7, Y7
 	VMOVUPS X7, (SI)
@@ -32960,7 +33276,6 @@ TEXT ·ConvertBFloat16Uint64AVX2(SB), 0, $96-80
 	VPBLENDVB X10, X8, X11, X10
 	VPSRLD $16, X10, X10
 	VMOVUPS Y10, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -33084,6 +33399,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y10
 	VPSHUFB X9, X10, X10
 	VMOVSD X10, (SI)
@@ -33173,7 +33490,6 @@ TEXT ·ConvertBFloat16Float8E4M3AVX2(SB), NOSPLIT, $0-80
 	VCMPPS $4, Y7, Y7, Y7
 	VPBLENDVB Y7, Y5, Y8, Y7
 	VPSRLD $16, Y7, Y7
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -33266,6 +33582,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y6, Y7, Y7
 	VPERMQ $136, Y7, Y7
 	VMOVUPS X7, (SI)
@@ -33440,6 +33758,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -33633,6 +33953,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -33819,6 +34141,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -34036,6 +34360,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB X3, X4, X4
 	VMOVSD X4, (SI)
@@ -34230,6 +34556,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -34438,6 +34766,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -34678,6 +35008,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB X3, X4, X4
 	VMOVSD X4, (SI)
@@ -34848,6 +35180,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -34989,6 +35323,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -35126,6 +35462,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -35255,6 +35593,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -35332,7 +35672,6 @@ TEXT ·ConvertFloat32Int64AVX2(SB), NOSPLIT, $0-80
 	VPOR Y5, Y6, Y6
 	VADDPD Y6, Y7, Y6
 	VCVTPD2PSY Y6, X6
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -35424,6 +35763,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X6, (SI)
 	JMP row_end2
 
@@ -35558,6 +35899,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -35695,6 +36038,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -35866,6 +36211,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -36074,6 +36421,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS X4, (SI)
 	JMP row_end2
@@ -36285,6 +36634,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -36452,6 +36803,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -36585,6 +36938,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -36719,6 +37074,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -36826,6 +37183,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -36967,6 +37326,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -37121,6 +37482,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -37252,6 +37615,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -37396,6 +37761,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -37525,6 +37892,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -37652,6 +38021,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -37779,6 +38150,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -37948,6 +38321,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y4, (SI)
 	JMP row_end2
 
@@ -38083,6 +38458,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -38210,6 +38587,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -38355,6 +38734,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -38528,6 +38909,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y4, (SI)
 	JMP row_end2
 
@@ -38738,6 +39121,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -38905,6 +39290,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -39036,6 +39423,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -39171,6 +39560,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -39292,6 +39683,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -39433,6 +39826,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -39578,6 +39973,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -39726,6 +40123,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -39923,6 +40322,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD Y0, Y2, Y3
 	VPUNPCKHWD Y0, Y2, Y2
 	VINSERTI128 $1, X2, Y3, Y4
@@ -40129,6 +40530,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X0, X1, X2
 	VPUNPCKHWD X0, X1, X1
 	VINSERTI128 $1, X1, Y2, Y1
@@ -40317,6 +40720,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X0, X1, X2
 	VPUNPCKHWD X0, X1, X1
 	VINSERTI128 $1, X1, Y2, Y1
@@ -40497,6 +40902,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X0, X1, X2
 	VPUNPCKHWD X0, X1, X1
 	VINSERTI128 $1, X1, Y2, Y1
@@ -40584,7 +40991,6 @@ TEXT ·ConvertComplex32Int64AVX2(SB), NOSPLIT, $0-80
 	VADDPD Y6, Y7, Y6
 	VCVTPD2PSY Y6, X6
 	VCVTPS2PH $0, X6, X6
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -40684,6 +41090,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X1, X6, X6
 	VMOVUPS X6, (SI)
 	JMP row_end2
@@ -40863,6 +41271,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X0, X1, X2
 	VPUNPCKHWD X0, X1, X1
 	VINSERTI128 $1, X1, Y2, Y1
@@ -41051,6 +41461,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X0, X1, X2
 	VPUNPCKHWD X0, X1, X1
 	VINSERTI128 $1, X1, Y2, Y1
@@ -41273,6 +41685,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X2, X3, X4
 	VPUNPCKHWD X2, X3, X3
 	VINSERTI128 $1, X3, Y4, Y3
@@ -41505,6 +41919,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPUNPCKLWD X1, X4, X4
 	VMOVUPS X4, (SI)
@@ -41766,6 +42182,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPUNPCKLWD X3, X4, X4
 	VMOVUPS 0(R14), Y5
@@ -41986,6 +42404,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X0, X1, X2
 	VPUNPCKHWD X0, X1, X1
 	VINSERTI128 $1, X1, Y2, Y1
@@ -42184,6 +42604,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD Y0, Y1, Y2
 	VPUNPCKHWD Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -42378,6 +42800,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X0, X1, X2
 	VPUNPCKHWD X0, X1, X1
 	VINSERTI128 $1, X1, Y2, Y1
@@ -42558,6 +42982,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X0, X1, X2
 	VPUNPCKHWD X0, X1, X1
 	VINSERTI128 $1, X1, Y2, Y1
@@ -42716,6 +43142,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLWD X1, X2, X2
 	VMOVUPS X2, (SI)
 	JMP row_end2
@@ -42847,6 +43275,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -42965,6 +43395,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -43108,6 +43540,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVSD X1, (SI)
 	JMP row_end2
 
@@ -43316,6 +43750,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y2, Y3
 	VPUNPCKHDQ Y0, Y2, Y2
 	VINSERTI128 $1, X2, Y3, Y4
@@ -43523,6 +43959,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -43726,6 +44164,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -43921,6 +44361,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -44008,7 +44450,6 @@ TEXT ·ConvertComplex64Int64AVX2(SB), NOSPLIT, $0-80
 	VPOR Y5, Y6, Y6
 	VADDPD Y6, Y7, Y6
 	VCVTPD2PSY Y6, X6
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -44115,6 +44556,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ X1, X6, X7
 	VPUNPCKHDQ X1, X6, X6
 	VMOVUPS X7, (SI)
@@ -44309,6 +44752,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -44512,6 +44957,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -44749,6 +45196,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y2, Y4, Y3
 	VPUNPCKHDQ Y2, Y4, Y4
 	VINSERTI128 $1, X4, Y3, Y5
@@ -45050,6 +45499,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPUNPCKLDQ X1, X4, X4
 	VMOVUPS 0(R14), Y5
@@ -45326,6 +45777,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPUNPCKLDQ Y3, Y4, Y4
 	VMOVUPS 0(R14), Y5
@@ -45561,6 +46014,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -45760,6 +46215,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -45960,6 +46417,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -46155,6 +46614,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ Y0, Y1, Y2
 	VPUNPCKHDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -46323,6 +46784,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLDQ X0, X1, X2
 	VPUNPCKHDQ X0, X1, X1
 	VMOVUPS X2, (SI)
@@ -46445,6 +46908,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -46572,6 +47037,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -46675,6 +47142,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -46878,6 +47347,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y2, Y3
 	VPUNPCKHQDQ Y0, Y2, Y2
 	VINSERTI128 $1, X2, Y3, Y4
@@ -47078,6 +47549,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -47276,6 +47749,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -47474,6 +47949,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -47714,6 +48191,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y4, Y5, Y6
 	VPUNPCKHQDQ Y4, Y5, Y5
 	VINSERTI128 $1, X5, Y6, Y7
@@ -47920,6 +48399,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -48118,6 +48599,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -48334,6 +48817,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y2, Y3, Y4
 	VPUNPCKHQDQ Y2, Y3, Y3
 	VINSERTI128 $1, X3, Y4, Y5
@@ -48578,6 +49063,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y4, Y5, Y6
 	VPUNPCKHQDQ Y4, Y5, Y5
 	VINSERTI128 $1, X5, Y6, Y7
@@ -48862,6 +49349,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPUNPCKLQDQ Y3, Y4, Y4
 	VMOVUPS 0(R14), Y5
@@ -49102,6 +49591,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -49304,6 +49795,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -49510,6 +50003,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -49702,6 +50197,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -49889,6 +50386,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPUNPCKLQDQ Y0, Y1, Y2
 	VPUNPCKHQDQ Y0, Y1, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -50022,6 +50521,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -50142,6 +50643,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -50259,6 +50762,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 

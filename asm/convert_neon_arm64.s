@@ -51,6 +51,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -159,6 +160,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -287,6 +289,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -416,6 +419,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -540,6 +544,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000082 // str h2, [x4]
 	B row_end2
 
@@ -634,6 +639,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -773,6 +779,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -912,6 +919,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -1045,6 +1053,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000083 // str h3, [x4]
 	B row_end2
 
@@ -1176,6 +1185,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -1354,6 +1364,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -1523,6 +1534,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000083 // str h3, [x4]
 	B row_end2
 
@@ -1609,6 +1621,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1713,6 +1726,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -1813,6 +1827,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -1911,6 +1926,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000080 // str h0, [x4]
 	B row_end2
 
@@ -2056,6 +2072,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -2192,6 +2209,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -2304,6 +2322,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -2418,6 +2437,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -2522,6 +2542,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -2628,6 +2649,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000080 // str h0, [x4]
 	B row_end2
 
@@ -2730,6 +2752,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000081 // str s1, [x4]
 	B row_end2
 
@@ -2854,6 +2877,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -2984,6 +3008,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000080 // str h0, [x4]
 	B row_end2
 
@@ -3070,6 +3095,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3167,6 +3193,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3255,6 +3282,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3346,6 +3374,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -3436,6 +3465,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -3511,6 +3541,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3668,6 +3699,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -3796,6 +3828,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -3900,6 +3933,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -4006,6 +4040,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -4102,6 +4137,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -4200,6 +4236,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -4295,6 +4332,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
@@ -4411,6 +4449,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -4533,6 +4572,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -4624,6 +4664,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -4718,6 +4759,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -4804,6 +4846,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -4882,6 +4925,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -4964,6 +5008,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -5044,6 +5089,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -5130,6 +5176,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -5271,6 +5318,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -5391,6 +5439,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -5487,6 +5536,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -5585,6 +5635,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -5673,6 +5724,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -5763,6 +5815,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -5851,6 +5904,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5959,6 +6013,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6073,6 +6128,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -6169,6 +6225,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6258,6 +6315,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6340,6 +6398,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6415,6 +6474,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6483,6 +6543,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6568,6 +6629,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6650,6 +6712,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6725,6 +6788,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -6862,6 +6926,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -6970,6 +7035,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7060,6 +7126,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7154,6 +7221,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7237,6 +7305,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7312,6 +7381,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7405,6 +7475,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -7496,6 +7567,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -7593,6 +7665,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -7738,6 +7811,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -7874,6 +7948,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -7986,6 +8061,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -8100,6 +8176,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -8204,6 +8281,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -8310,6 +8388,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000080 // str h0, [x4]
 	B row_end2
 
@@ -8412,6 +8491,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000081 // str s1, [x4]
 	B row_end2
 
@@ -8536,6 +8616,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -8666,6 +8747,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000080 // str h0, [x4]
 	B row_end2
 
@@ -8808,6 +8890,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -8936,6 +9019,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -9040,6 +9124,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -9146,6 +9231,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -9242,6 +9328,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -9340,6 +9427,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -9435,6 +9523,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
@@ -9551,6 +9640,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -9673,6 +9763,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000080 // str s0, [x4]
 	B row_end2
 
@@ -9808,6 +9899,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -9928,6 +10020,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10024,6 +10117,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10122,6 +10216,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10210,6 +10305,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10300,6 +10396,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -10388,6 +10485,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -10496,6 +10594,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10610,6 +10709,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -10750,6 +10850,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -10858,6 +10959,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10948,6 +11050,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11042,6 +11145,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11125,6 +11229,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11200,6 +11305,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11293,6 +11399,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -11384,6 +11491,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -11481,6 +11589,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11565,6 +11674,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -11657,7 +11767,6 @@ TEXT ·ConvertFloat8E4M3Int8NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -11737,6 +11846,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -11813,7 +11923,6 @@ TEXT ·ConvertFloat8E4M3Int16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -11890,6 +11999,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -12071,6 +12181,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -12176,7 +12287,6 @@ TEXT ·ConvertFloat8E4M3Int64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -12277,6 +12387,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000087 // str h7, [x4]
 	B row_end2
 
@@ -12361,7 +12472,6 @@ TEXT ·ConvertFloat8E4M3Uint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -12441,6 +12551,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -12517,7 +12628,6 @@ TEXT ·ConvertFloat8E4M3Uint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -12594,6 +12704,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -12775,6 +12886,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -12879,7 +12991,6 @@ TEXT ·ConvertFloat8E4M3Uint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -12977,6 +13088,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000087 // str h7, [x4]
 	B row_end2
 
@@ -13063,7 +13175,6 @@ TEXT ·ConvertFloat8E4M3Float8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -13149,6 +13260,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -13229,7 +13341,6 @@ TEXT ·ConvertFloat8E4M3Float16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -13309,6 +13420,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -13388,7 +13500,6 @@ TEXT ·ConvertFloat8E4M3BFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -13471,6 +13582,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -13549,7 +13661,6 @@ TEXT ·ConvertFloat8E4M3Float32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -13626,6 +13737,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -13708,7 +13820,6 @@ TEXT ·ConvertFloat8E4M3Float64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -13800,6 +13911,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000087 // str h7, [x4]
 	B row_end2
 
@@ -13884,7 +13996,6 @@ TEXT ·ConvertFloat8E4M3Complex32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -13967,6 +14078,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000087 // str s7, [x4]
 	B row_end2
 
@@ -14049,7 +14161,6 @@ TEXT ·ConvertFloat8E4M3Complex64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -14135,6 +14246,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -14224,7 +14336,6 @@ TEXT ·ConvertFloat8E4M3Complex128NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -14325,6 +14436,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000087 // str h7, [x4]
 	B row_end2
 
@@ -14432,6 +14544,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -14524,7 +14637,6 @@ TEXT ·ConvertFloat8E5M2Int8NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -14604,6 +14716,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -14680,7 +14793,6 @@ TEXT ·ConvertFloat8E5M2Int16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -14757,6 +14869,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -14938,6 +15051,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -15043,7 +15157,6 @@ TEXT ·ConvertFloat8E5M2Int64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -15144,6 +15257,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000087 // str h7, [x4]
 	B row_end2
 
@@ -15228,7 +15342,6 @@ TEXT ·ConvertFloat8E5M2Uint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -15308,6 +15421,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -15384,7 +15498,6 @@ TEXT ·ConvertFloat8E5M2Uint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -15461,6 +15574,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -15642,6 +15756,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000085 // str s5, [x4]
 	B row_end2
 
@@ -15746,7 +15861,6 @@ TEXT ·ConvertFloat8E5M2Uint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -15844,6 +15958,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000087 // str h7, [x4]
 	B row_end2
 
@@ -15939,7 +16054,6 @@ TEXT ·ConvertFloat8E5M2Float8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -16043,6 +16157,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000089 // str s9, [x4]
 	B row_end2
 
@@ -16129,7 +16244,6 @@ TEXT ·ConvertFloat8E5M2Float16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -16209,6 +16323,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -16288,7 +16403,6 @@ TEXT ·ConvertFloat8E5M2BFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -16371,6 +16485,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -16449,7 +16564,6 @@ TEXT ·ConvertFloat8E5M2Float32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -16526,6 +16640,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -16608,7 +16723,6 @@ TEXT ·ConvertFloat8E5M2Float64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -16700,6 +16814,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000087 // str h7, [x4]
 	B row_end2
 
@@ -16784,7 +16899,6 @@ TEXT ·ConvertFloat8E5M2Complex32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -16867,6 +16981,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000087 // str s7, [x4]
 	B row_end2
 
@@ -16949,7 +17064,6 @@ TEXT ·ConvertFloat8E5M2Complex64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -17035,6 +17149,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -17124,7 +17239,6 @@ TEXT ·ConvertFloat8E5M2Complex128NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -17225,6 +17339,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000087 // str h7, [x4]
 	B row_end2
 
@@ -17344,6 +17459,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -17465,6 +17581,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -17567,6 +17684,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -17661,6 +17779,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -17809,6 +17928,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -17911,6 +18031,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -18013,6 +18134,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -18107,6 +18229,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -18249,6 +18372,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000082 // str s2, [x4]
 	B row_end2
 
@@ -18389,6 +18513,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -18509,6 +18634,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -18611,6 +18737,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -18699,6 +18826,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -18814,6 +18942,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000081 // str s1, [x4]
 	B row_end2
 
@@ -18905,6 +19034,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -19020,6 +19150,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -19159,6 +19290,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000081 // str s1, [x4]
 	B row_end2
 
@@ -19260,6 +19392,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -19413,6 +19546,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -19557,6 +19691,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -19743,6 +19878,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000084 // str d4, [x4]
 	B row_end2
 
@@ -19845,7 +19981,6 @@ TEXT ·ConvertBFloat16Int64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -19940,6 +20075,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -20088,6 +20224,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -20232,6 +20369,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -20412,6 +20550,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000084 // str d4, [x4]
 	B row_end2
 
@@ -20511,7 +20650,6 @@ TEXT ·ConvertBFloat16Uint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -20603,6 +20741,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -20685,7 +20824,6 @@ TEXT ·ConvertBFloat16Float8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -20765,6 +20903,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000086 // str d6, [x4]
 	B row_end2
 
@@ -20921,6 +21060,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -21076,6 +21216,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -21221,6 +21362,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -21395,6 +21537,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000084 // str s4, [x4]
 	B row_end2
 
@@ -21539,6 +21682,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000084 // str d4, [x4]
 	B row_end2
 
@@ -21706,6 +21850,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -21904,6 +22049,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000084 // str s4, [x4]
 	B row_end2
 
@@ -22018,6 +22164,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -22122,6 +22269,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -22216,6 +22364,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -22302,6 +22451,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -22442,6 +22592,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -22537,6 +22688,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -22631,6 +22783,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -22717,6 +22870,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -22851,6 +23005,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -22984,6 +23139,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -23096,6 +23252,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -23184,6 +23341,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -23274,6 +23432,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -23360,6 +23519,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -23441,6 +23601,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -23541,6 +23702,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -23647,6 +23809,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -23755,6 +23918,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -23852,6 +24016,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -23941,6 +24106,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24023,6 +24189,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24098,6 +24265,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24190,6 +24358,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24279,6 +24448,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24361,6 +24531,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24436,6 +24607,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24567,6 +24739,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -24668,6 +24841,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24751,6 +24925,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24838,6 +25013,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -24914,6 +25090,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -25001,6 +25178,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -25085,6 +25263,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -25175,6 +25354,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -25285,6 +25465,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e403843 // zip1 v3.8h, v2.8h, v0.8h
 	WORD $0x4e407842 // zip2 v2.8h, v2.8h, v0.8h
 	WORD $0x3d800083 // str q3, [x4]
@@ -25442,6 +25623,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -25575,6 +25757,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -25700,6 +25883,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -25878,6 +26062,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
 	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
@@ -26006,6 +26191,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -26139,6 +26325,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -26264,6 +26451,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -26436,6 +26624,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
 	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
@@ -26602,6 +26791,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e0400c4 // tbl v4.16b, {v6.16b}, v4.16b
 	WORD $0x4e050065 // tbl v5.16b, {v3.16b}, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
@@ -26753,6 +26943,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -26866,6 +27057,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e403822 // zip1 v2.8h, v1.8h, v0.8h
 	WORD $0x4e407821 // zip2 v1.8h, v1.8h, v0.8h
 	WORD $0x3d800082 // str q2, [x4]
@@ -27005,6 +27197,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -27124,6 +27317,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -27270,6 +27464,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
 	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
@@ -27352,6 +27547,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -27444,6 +27640,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -27560,6 +27757,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000081 // str s1, [x4]
 	B row_end2
 
@@ -27680,6 +27878,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803843 // zip1 v3.4s, v2.4s, v0.4s
 	WORD $0x4e807842 // zip2 v2.4s, v2.4s, v0.4s
 	WORD $0x3d800083 // str q3, [x4]
@@ -27813,6 +28012,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -27936,6 +28136,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -28051,6 +28252,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -28221,6 +28423,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
 	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
@@ -28340,6 +28543,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -28463,6 +28667,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -28578,6 +28783,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -28742,6 +28948,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
 	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
@@ -28899,6 +29106,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e833885 // zip1 v5.4s, v4.4s, v3.4s
 	WORD $0x4e837884 // zip2 v4.4s, v4.4s, v3.4s
 	WORD $0x3d800085 // str q5, [x4]
@@ -29040,6 +29248,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -29157,6 +29366,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -29276,6 +29486,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -29385,6 +29596,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	WORD $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
 	WORD $0x3d800082 // str q2, [x4]
@@ -29498,6 +29710,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
@@ -29581,6 +29794,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -29660,6 +29874,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -29743,6 +29958,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -29867,6 +30083,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
 	WORD $0x3d800083 // str q3, [x4]
@@ -29991,6 +30208,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -30107,6 +30325,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -30216,6 +30435,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -30318,6 +30538,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -30437,6 +30658,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -30553,6 +30775,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -30662,6 +30885,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -30764,6 +30988,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -30922,6 +31147,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
 	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
 	WORD $0x3d800085 // str q5, [x4]
@@ -31050,6 +31276,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -31160,6 +31387,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -31274,6 +31502,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -31377,6 +31606,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -31472,6 +31702,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x3d800082 // str q2, [x4]
@@ -31560,6 +31791,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -31636,6 +31868,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -31705,6 +31938,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 

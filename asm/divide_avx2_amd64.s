@@ -170,6 +170,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y2
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y2, Y2
 	VEXTRACTI128 $1, Y2, X3
@@ -416,6 +418,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y2
 	VPSHUFB Y3, Y2, Y2
 	VPERMQ $136, Y2, Y2
@@ -633,6 +637,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS X2, (R8)
 	VPMOVMSKB X3, DI
 	ORQ DI, BX
@@ -776,7 +782,6 @@ TEXT ·DivInt64AVX2(SB), 0, $192-80
 	VMOVUPS 32(R14), Y2
 	VBLENDVPD Y2, Y1, Y0, Y0
 	VMOVUPS Y0, 32(R14)
-	SUBQ $1, SI
 	CMPQ SI, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -1034,6 +1039,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y0
 	VMOVUPS Y0, (R8)
 	VMOVUPS 0(R14), Y0
@@ -1299,6 +1306,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y2
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y2, Y2
 	VEXTRACTI128 $1, Y2, X3
@@ -1545,6 +1554,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y2
 	VPSHUFB Y3, Y2, Y2
 	VPERMQ $136, Y2, Y2
@@ -1670,7 +1681,6 @@ TEXT ·DivUint32AVX2(SB), NOSPLIT, $0-80
 	VPSRLQ $52, Y6, Y6
 	VPSUBQ Y6, Y5, Y6
 	VPSRLVQ Y6, Y8, Y6
-	SUBQ $1, SI
 	CMPQ SI, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -1779,6 +1789,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VEXTRACTI128 $1, Y6, X8
 	VSHUFPS $136, X8, X6, X6
 	VMOVUPS X6, (R8)
@@ -1907,7 +1919,6 @@ TEXT ·DivUint64AVX2(SB), 0, $128-80
 	VPBLENDVB Y0, Y2, Y1, Y0
 	VPADDQ Y0, Y4, Y0
 	VMOVUPS Y0, 32(R14)
-	SUBQ $1, SI
 	CMPQ SI, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -2129,6 +2140,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y0
 	VMOVUPS Y0, (R8)
 	VMOVUPS 0(R14), Y0
@@ -2277,7 +2290,6 @@ TEXT ·DivFloat8E4M3AVX2(SB), 0, $96-80
 	VPBLENDVB Y10, Y6, Y9, Y9
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -2433,6 +2445,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -2546,7 +2560,6 @@ TEXT ·DivFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -2666,6 +2679,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -2806,6 +2821,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS X0, (DI)
 	JMP row_end2
 
@@ -3008,6 +3025,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -3195,6 +3214,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -3344,6 +3365,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -5165,7 +5188,6 @@ TEXT ·DivScalarInt8AVX2(SB), NOSPLIT, $0-80
 	VPXOR Y5, Y9, Y9
 	VPCMPGTB Y9, Y0, Y9
 	VPBLENDVB Y9, Y11, Y10, Y9
-	SUBQ $1, BX
 	CMPQ BX, $32
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -5216,6 +5238,8 @@ stream4:
 	JGE main3
 
 after_main5:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y9, (DI)
 	VPMOVMSKB Y6, SI
 	ORQ SI, DX
@@ -5572,6 +5596,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y5, (DI)
 	VPMOVMSKB Y3, SI
 	ORQ SI, DX
@@ -5896,6 +5922,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y7, (DI)
 	VPMOVMSKB Y5, SI
 	ORQ SI, DX
@@ -6116,7 +6144,6 @@ TEXT ·DivScalarInt64AVX2(SB), 0, $160-80
 	VPSUBQ Y7, Y0, Y8
 	VBLENDVPD Y6, Y8, Y7, Y6
 	VMOVUPS Y6, 64(R14)
-	SUBQ $1, BX
 	CMPQ BX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -6260,6 +6287,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 64(R14), Y6
 	VMOVUPS Y6, (DI)
 	VPMOVMSKB Y4, SI
@@ -6529,6 +6558,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y7, (DI)
 	VPMOVMSKB Y5, SI
 	ORQ SI, DX
@@ -6853,6 +6884,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y3, (DI)
 	VPMOVMSKB Y2, SI
 	ORQ SI, DX
@@ -7130,6 +7163,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y5, (DI)
 	VPMOVMSKB Y4, SI
 	ORQ SI, DX
@@ -7325,7 +7360,6 @@ TEXT ·DivScalarUint64AVX2(SB), 0, $96-80
 	VPADDQ ·bits0000000000000001x4+0(SB), Y7, Y8
 	VPBLENDVB Y6, Y7, Y8, Y6
 	VMOVUPS Y6, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -7454,6 +7488,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VMOVUPS Y6, (DI)
 	VPMOVMSKB Y3, SI
@@ -7569,7 +7605,6 @@ TEXT ·DivScalarFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y5, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -7695,6 +7730,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y6, Y6
 	VEXTRACTI128 $1, Y6, X8
@@ -7796,7 +7833,6 @@ TEXT ·DivScalarFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y5, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -7904,6 +7940,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y6
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y6, Y6
 	VEXTRACTI128 $1, Y6, X8
@@ -8031,6 +8069,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X1, (SI)
 	JMP row_end2
 
@@ -8212,6 +8252,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -8382,6 +8424,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8520,6 +8564,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -10465,7 +10511,6 @@ TEXT ·ModInt8AVX2(SB), 0, $96-80
 	VPOR X5, X9, X5
 	VPSUBB X5, X8, X5
 	VMOVUPS Y5, 0(R14)
-	SUBQ $1, SI
 	CMPQ SI, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -10584,6 +10629,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VMOVSD X2, (R8)
 	VPMOVMSKB X6, DI
@@ -10763,6 +10810,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS X3, (R8)
 	VPMOVMSKB X4, DI
 	ORQ DI, BX
@@ -10963,6 +11012,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS X2, (R8)
 	VPMOVMSKB X3, DI
 	ORQ DI, BX
@@ -11119,7 +11170,6 @@ TEXT ·ModInt64AVX2(SB), 0, $320-80
 	VPADDQ Y1, Y0, Y0
 	VPSUBQ Y0, Y5, Y0
 	VMOVUPS Y0, 32(R14)
-	SUBQ $1, SI
 	CMPQ SI, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -11418,6 +11468,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y0
 	VMOVUPS Y0, (R8)
 	VMOVUPS 0(R14), Y0
@@ -11570,7 +11622,6 @@ TEXT ·ModUint8AVX2(SB), 0, $96-80
 	VPOR X5, X9, X5
 	VPSUBB X5, X8, X5
 	VMOVUPS Y5, 0(R14)
-	SUBQ $1, SI
 	CMPQ SI, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -11689,6 +11740,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VMOVSD X2, (R8)
 	VPMOVMSKB X6, DI
@@ -11868,6 +11921,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS X3, (R8)
 	VPMOVMSKB X4, DI
 	ORQ DI, BX
@@ -12005,7 +12060,6 @@ TEXT ·ModUint32AVX2(SB), 0, $128-80
 	VPMULLD X6, X7, X6
 	VPSUBD X6, X8, X6
 	VMOVUPS Y6, 32(R14)
-	SUBQ $1, SI
 	CMPQ SI, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -12122,6 +12176,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y6
 	VMOVUPS X6, (R8)
 	VMOVUPS 0(R14), Y6
@@ -12261,7 +12317,6 @@ TEXT ·ModUint64AVX2(SB), 0, $256-80
 	VPADDQ Y1, Y0, Y0
 	VPSUBQ Y0, Y4, Y0
 	VMOVUPS Y0, 32(R14)
-	SUBQ $1, SI
 	CMPQ SI, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -12526,6 +12581,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 32(R14), Y0
 	VMOVUPS Y0, (R8)
 	VMOVUPS 0(R14), Y0
@@ -12701,7 +12758,6 @@ TEXT ·ModScalarInt8AVX2(SB), 0, $256-80
 	VPOR Y7, Y8, Y7
 	VPSUBB Y7, Y6, Y6
 	VMOVUPS Y6, 160(R14)
-	SUBQ $1, BX
 	CMPQ BX, $64
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -12833,6 +12889,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 160(R14), Y6
 	VMOVUPS Y6, (DI)
 	VPMOVMSKB Y4, SI
@@ -13232,6 +13290,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y6, (DI)
 	VPMOVMSKB Y3, SI
 	ORQ SI, DX
@@ -13415,7 +13475,6 @@ TEXT ·ModScalarInt32AVX2(SB), 0, $96-80
 	VPMULLD Y4, Y9, Y9
 	VPSUBD Y9, Y8, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -13520,6 +13579,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VMOVUPS Y8, (DI)
 	VPMOVMSKB Y5, SI
@@ -13705,7 +13766,6 @@ TEXT ·ModScalarInt64AVX2(SB), 0, $224-80
 	VPADDQ Y8, Y7, Y7
 	VPSUBQ Y7, Y6, Y6
 	VMOVUPS Y6, 128(R14)
-	SUBQ $1, BX
 	CMPQ BX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -13873,6 +13933,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 128(R14), Y6
 	VMOVUPS Y6, (DI)
 	VPMOVMSKB Y3, SI
@@ -14008,7 +14070,6 @@ TEXT ·ModScalarUint8AVX2(SB), 0, $128-80
 	VPOR Y9, Y10, Y9
 	VPSUBB Y9, Y8, Y8
 	VMOVUPS Y8, 32(R14)
-	SUBQ $1, BX
 	CMPQ BX, $64
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -14125,6 +14186,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 32(R14), Y8
 	VMOVUPS Y8, (DI)
 	VPMOVMSKB Y5, SI
@@ -14466,6 +14529,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	VPMOVMSKB Y2, SI
 	ORQ SI, DX
@@ -14763,6 +14828,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y6, (DI)
 	VPMOVMSKB Y4, SI
 	ORQ SI, DX
@@ -14973,7 +15040,6 @@ TEXT ·ModScalarUint64AVX2(SB), 0, $96-80
 	VPADDQ Y10, Y9, Y9
 	VPSUBQ Y9, Y8, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, BX
 	CMPQ BX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), SI
@@ -15126,6 +15192,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y8
 	VMOVUPS Y8, (DI)
 	VPMOVMSKB Y3, SI

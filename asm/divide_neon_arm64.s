@@ -157,6 +157,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xbd0000c2 // str s2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -360,6 +361,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c2 // str d2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -557,6 +559,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c2 // str d2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -748,6 +751,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xbd0000c2 // str s2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -951,6 +955,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c2 // str d2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -1148,6 +1153,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c2 // str d2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -1249,7 +1255,6 @@ TEXT ·DivFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -1388,6 +1393,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a9 // str s9, [x5]
 	B row_end2
 
@@ -1496,7 +1502,6 @@ TEXT ·DivFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -1599,6 +1604,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xbd0000a6 // str s6, [x5]
 	B row_end2
 
@@ -1729,6 +1735,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a0 // str d0, [x5]
 	B row_end2
 
@@ -1908,6 +1915,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0xfd0000a3 // str d3, [x5]
 	B row_end2
 
@@ -2030,6 +2038,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -2128,6 +2137,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3931,6 +3941,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
 	WORD $0x4e083ca4 // mov x4, v5.d[0]
@@ -4202,6 +4213,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
 	WORD $0x4e083ca4 // mov x4, v5.d[0]
@@ -4448,6 +4460,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
 	WORD $0x4e083ca4 // mov x4, v5.d[0]
@@ -4641,6 +4654,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a3 // str q3, [x5]
 	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
 	WORD $0x4e083c64 // mov x4, v3.d[0]
@@ -4861,6 +4875,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a3 // str q3, [x5]
 	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
 	WORD $0x4e083c64 // mov x4, v3.d[0]
@@ -5061,6 +5076,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a3 // str q3, [x5]
 	WORD $0x0f0c8443 // shrn v3.8b, v2.8h, #4
 	WORD $0x4e083c64 // mov x4, v3.d[0]
@@ -5176,7 +5192,6 @@ TEXT ·DivScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -5283,6 +5298,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd00008a // str s10, [x4]
 	B row_end2
 
@@ -5378,7 +5394,6 @@ TEXT ·DivScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -5467,6 +5482,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000087 // str s7, [x4]
 	B row_end2
 
@@ -5578,6 +5594,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000081 // str d1, [x4]
 	B row_end2
 
@@ -5733,6 +5750,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000084 // str d4, [x4]
 	B row_end2
 
@@ -5839,6 +5857,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5925,6 +5944,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -7678,6 +7698,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xbd0000c2 // str s2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -7905,6 +7926,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c2 // str d2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -8126,6 +8148,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c2 // str d2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -8338,6 +8361,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xbd0000c2 // str s2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -8565,6 +8589,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c2 // str d2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -8786,6 +8811,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c2 // str d2, [x6]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
 	WORD $0x4e083c45 // mov x5, v2.d[0]
@@ -9000,6 +9026,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a6 // str q6, [x5]
 	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
 	WORD $0x4e083cc4 // mov x4, v6.d[0]
@@ -9292,6 +9319,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a6 // str q6, [x5]
 	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
 	WORD $0x4e083cc4 // mov x4, v6.d[0]
@@ -9557,6 +9585,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a6 // str q6, [x5]
 	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
 	WORD $0x4e083cc4 // mov x4, v6.d[0]
@@ -9767,6 +9796,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a4 // str q4, [x5]
 	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
 	WORD $0x4e083c84 // mov x4, v4.d[0]
@@ -10008,6 +10038,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a4 // str q4, [x5]
 	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
 	WORD $0x4e083c84 // mov x4, v4.d[0]
@@ -10227,6 +10258,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a4 // str q4, [x5]
 	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
 	WORD $0x4e083c84 // mov x4, v4.d[0]

@@ -3422,7 +3422,6 @@ TEXT ·TanhFloat32AVX2(SB), 0, $96-80
 	VFMADD213PS Y6, Y5, Y8
 	VPOR Y4, Y8, Y4
 	VMOVUPS Y4, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -3547,6 +3546,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -3656,7 +3657,6 @@ TEXT ·TanhFloat64AVX2(SB), 0, $96-80
 	VFMADD213PD Y7, Y6, Y5
 	VPOR Y4, Y5, Y4
 	VMOVUPS Y4, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -3805,6 +3805,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -4389,7 +4391,6 @@ TEXT ·ErfFloat32AVX2(SB), 0, $160-80
 	VPANDN Y4, Y1, Y1
 	VPOR Y0, Y1, Y0
 	VMOVUPS Y0, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -4555,6 +4556,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y0
 	VMOVUPS Y0, (SI)
 	JMP row_end2
@@ -4710,7 +4713,6 @@ TEXT ·ErfFloat64AVX2(SB), 0, $160-80
 	VPANDN Y4, Y1, Y1
 	VPOR Y0, Y1, Y0
 	VMOVUPS Y0, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -4972,6 +4974,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y0
 	VMOVUPS Y0, (SI)
 	JMP row_end2

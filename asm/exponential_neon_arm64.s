@@ -3970,7 +3970,6 @@ TEXT ·TanhFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4eb2cdf0 // fmls v16.4s, v15.4s, v18.4s
 	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
 	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -4092,6 +4091,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d80008d // str q13, [x4]
 	B row_end2
 
@@ -4216,7 +4216,6 @@ TEXT ·TanhFloat64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ef7ce95 // fmls v21.2d, v20.2d, v23.2d
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -4356,6 +4355,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800092 // str q18, [x4]
 	B row_end2
 
@@ -5000,7 +5000,6 @@ TEXT ·ErfFloat32NEON(SB), 0, $24-80
 	WORD $0x4ea0fad5 // fabs v21.4s, v22.4s
 	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
 	WORD $0x3d8007f4 // str q20, [sp,#16]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -5158,6 +5157,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3dc007f4 // ldr q20, [sp,#16]
 	WORD $0x3d800094 // str q20, [x4]
 	B row_end2
@@ -5346,7 +5346,6 @@ TEXT ·ErfFloat64NEON(SB), 0, $24-80
 	WORD $0x3dc007f3 // ldr q19, [sp,#16]
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x3d8007f2 // str q18, [sp,#16]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -5630,6 +5629,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3dc007f2 // ldr q18, [sp,#16]
 	WORD $0x3d800092 // str q18, [x4]
 	B row_end2

@@ -93,7 +93,6 @@ TEXT ·FMAFloat8E4M3AVX2(SB), 0, $96-80
 	VPBLENDVB Y6, Y7, Y5, Y5
 	VPOR Y4, Y5, Y4
 	VMOVUPS Y4, 0(R14)
-	SUBQ $1, SI
 	CMPQ SI, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -345,6 +344,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y4, Y4
 	VEXTRACTI128 $1, Y4, X5
@@ -514,7 +515,6 @@ TEXT ·FMAFloat8E5M2AVX2(SB), 0, $96-80
 	VPBLENDVB Y6, Y2, Y5, Y5
 	VPOR Y4, Y5, Y4
 	VMOVUPS Y4, 0(R14)
-	SUBQ $1, SI
 	CMPQ SI, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -709,6 +709,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 0(R14), Y3
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y3, Y3
 	VEXTRACTI128 $1, Y3, X4
@@ -840,7 +842,6 @@ TEXT ·FMAFloat16AVX2(SB), 0, $96-80
 	VPBLENDVB Y4, Y5, Y7, Y4
 	VCVTPS2PH $0, Y4, X4
 	VMOVUPS Y4, 0(R14)
-	SUBQ $1, SI
 	CMPQ SI, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -965,6 +966,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS X4, (R8)
 	JMP row_end2
@@ -1082,7 +1085,6 @@ TEXT ·FMABFloat16AVX2(SB), 0, $96-80
 	VPBLENDVB Y4, Y3, Y5, Y4
 	VPSRLD $16, Y4, Y4
 	VMOVUPS Y4, 0(R14)
-	SUBQ $1, SI
 	CMPQ SI, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), DI
@@ -1238,6 +1240,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -1427,6 +1431,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS Y0, (R8)
 	JMP row_end2
 
@@ -1599,6 +1605,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS Y0, (R8)
 	JMP row_end2
 
@@ -1687,7 +1695,6 @@ TEXT ·RoundFloat8E4M3AVX2(SB), 0, $96-80
 	VPBLENDVB Y10, Y6, Y9, Y9
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -1822,6 +1829,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -1924,7 +1933,6 @@ TEXT ·RoundFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -2041,6 +2049,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -2187,6 +2197,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X2, (SI)
 	JMP row_end2
 
@@ -2391,6 +2403,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -2593,6 +2607,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -2763,6 +2779,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -2920,6 +2938,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -3120,6 +3140,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -3306,6 +3328,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -3478,6 +3502,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -3619,6 +3645,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -3793,6 +3821,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -3949,6 +3979,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
 	VMOVUPS X4, (SI)
@@ -4099,6 +4131,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
 	VMOVUPS X4, (SI)
@@ -4249,6 +4283,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -4390,6 +4426,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -4533,6 +4571,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -4707,6 +4747,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -4863,6 +4905,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
 	VMOVUPS X4, (SI)
@@ -5013,6 +5057,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
 	VMOVUPS X4, (SI)
@@ -5163,6 +5209,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y4, Y5, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3
@@ -5304,6 +5352,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VPSHUFB Y3, Y4, Y3
 	VEXTRACTI128 $1, Y3, X4
 	VPOR X4, X3, X3

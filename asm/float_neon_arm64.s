@@ -103,7 +103,6 @@ TEXT ·FMAFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4eac1dab // orr v11.16b, v13.16b, v12.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xd1000484 // sub x4, x4, #0x1
 	WORD $0xf100209f // cmp x4, #0x8
 	BLT after_main4
 
@@ -337,6 +336,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xbd0000cb // str s11, [x6]
 	B row_end2
 
@@ -507,7 +507,6 @@ TEXT ·FMAFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d48 // orr v8.16b, v10.16b, v9.16b
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xd1000484 // sub x4, x4, #0x1
 	WORD $0xf100209f // cmp x4, #0x8
 	BLT after_main4
 
@@ -687,6 +686,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xbd0000c8 // str s8, [x6]
 	B row_end2
 
@@ -813,7 +813,6 @@ TEXT ·FMAFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
 	WORD $0x0e216883 // fcvtn v3.4h, v4.4s
-	WORD $0xd1000484 // sub x4, x4, #0x1
 	WORD $0xf100209f // cmp x4, #0x8
 	BLT after_main4
 
@@ -930,6 +929,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c3 // str d3, [x6]
 	B row_end2
 
@@ -1047,7 +1047,6 @@ TEXT ·FMABFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x6f3004c5 // ushr v5.4s, v6.4s, #16
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0xd1000484 // sub x4, x4, #0x1
 	WORD $0xf100209f // cmp x4, #0x8
 	BLT after_main4
 
@@ -1194,6 +1193,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0xfd0000c5 // str d5, [x6]
 	B row_end2
 
@@ -1332,6 +1332,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x3d8000c0 // str q0, [x6]
 	B row_end2
 
@@ -1444,6 +1445,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x3d8000c0 // str q0, [x6]
 	B row_end2
 
@@ -1522,7 +1524,6 @@ TEXT ·RoundFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -1638,6 +1639,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd00008b // str s11, [x4]
 	B row_end2
 
@@ -1736,7 +1738,6 @@ TEXT ·RoundFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -1834,6 +1835,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000088 // str s8, [x4]
 	B row_end2
 
@@ -1965,6 +1967,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000082 // str d2, [x4]
 	B row_end2
 
@@ -2142,6 +2145,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000085 // str d5, [x4]
 	B row_end2
 
@@ -2272,6 +2276,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -2382,6 +2387,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -2483,6 +2489,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -2626,6 +2633,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -2755,6 +2763,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -2870,6 +2879,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
 
@@ -2962,6 +2972,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -3089,6 +3100,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -3222,6 +3234,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -3346,6 +3359,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -3476,6 +3490,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -3601,6 +3616,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000083 // str h3, [x4]
 	B row_end2
 
@@ -3695,6 +3711,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -3822,6 +3839,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -3955,6 +3973,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -4079,6 +4098,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -4209,6 +4229,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -4334,6 +4355,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x7d000083 // str h3, [x4]
 	B row_end2
 

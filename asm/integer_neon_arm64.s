@@ -68,6 +68,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -190,6 +191,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -300,6 +302,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -398,6 +401,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -484,6 +488,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -606,6 +611,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -716,6 +722,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -814,6 +821,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -891,6 +899,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -997,6 +1006,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1093,6 +1103,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1179,6 +1190,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1255,6 +1267,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1361,6 +1374,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1457,6 +1471,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1543,6 +1558,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -1628,6 +1644,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -1750,6 +1767,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -1860,6 +1878,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -1958,6 +1977,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -2044,6 +2064,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -2166,6 +2187,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -2276,6 +2298,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -2374,6 +2397,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -2451,6 +2475,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2557,6 +2582,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2653,6 +2679,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2739,6 +2766,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2815,6 +2843,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2921,6 +2950,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3017,6 +3047,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3103,6 +3134,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3177,6 +3209,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3287,6 +3320,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3396,6 +3430,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3502,6 +3537,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3579,6 +3615,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3683,6 +3720,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3777,6 +3815,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -3893,6 +3932,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -3985,6 +4025,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -4116,6 +4157,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -4244,6 +4286,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -4367,6 +4410,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 

@@ -105,6 +105,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -278,6 +280,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -439,6 +443,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -604,6 +610,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -743,6 +751,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -916,6 +926,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -1077,6 +1089,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -1243,6 +1257,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -1466,6 +1482,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -1784,6 +1802,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -2103,6 +2123,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -2397,6 +2419,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -2635,6 +2659,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -2815,6 +2841,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -2949,6 +2977,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3107,6 +3137,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3255,6 +3287,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3401,6 +3435,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3530,6 +3566,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3688,6 +3726,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3836,6 +3876,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -3992,6 +4034,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -4205,6 +4249,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -4490,6 +4536,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -4776,6 +4824,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -5043,6 +5093,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -5231,6 +5283,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -5374,6 +5428,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -5509,6 +5565,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -5682,6 +5740,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -5843,6 +5903,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6008,6 +6070,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6147,6 +6211,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6320,6 +6386,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6481,6 +6549,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -6647,6 +6717,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y1, (DI)
 	JMP row_end2
 
@@ -6870,6 +6942,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -7188,6 +7262,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -7507,6 +7583,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -7801,6 +7879,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y4, (DI)
 	JMP row_end2
 
@@ -8037,6 +8117,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -8221,6 +8303,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ BX, BX
+	JEQ row_end2
 	VMOVUPS Y0, (DI)
 	JMP row_end2
 
@@ -8359,6 +8443,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8517,6 +8603,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8665,6 +8753,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8811,6 +8901,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -8940,6 +9032,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -9098,6 +9192,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -9246,6 +9342,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y1, (SI)
 	JMP row_end2
 
@@ -9402,6 +9500,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -9608,6 +9708,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 32(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -9881,6 +9983,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 32(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -10155,6 +10259,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 32(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -10411,6 +10517,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 32(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -10595,6 +10703,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -10738,6 +10848,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -10877,6 +10989,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -11051,6 +11165,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -11214,6 +11330,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -11382,6 +11500,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -11526,6 +11646,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -11700,6 +11822,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -11863,6 +11987,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
 
@@ -12050,6 +12176,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y5, (SI)
 	JMP row_end2
 
@@ -12147,7 +12275,6 @@ TEXT ·ClampFloat8E4M3AVX2(SB), 0, $96-80
 	VPOR Y12, Y11, Y11
 	VPBLENDVB Y11, Y10, Y7, Y10
 	VMOVUPS Y10, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $64
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -12245,6 +12372,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y10
 	VMOVUPS Y10, (SI)
 	JMP row_end2
@@ -12448,7 +12577,6 @@ TEXT ·ClampFloat8E5M2AVX2(SB), 0, $96-80
 	VPOR Y12, Y11, Y11
 	VPBLENDVB Y11, Y10, Y7, Y10
 	VMOVUPS Y10, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $64
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -12546,6 +12674,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y10
 	VMOVUPS Y10, (SI)
 	JMP row_end2
@@ -12749,7 +12879,6 @@ TEXT ·ClampFloat16AVX2(SB), 0, $96-80
 	VPOR Y12, Y11, Y11
 	VPBLENDVB Y11, Y10, Y7, Y10
 	VMOVUPS Y10, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $32
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -12847,6 +12976,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y10
 	VMOVUPS Y10, (SI)
 	JMP row_end2
@@ -13023,7 +13154,6 @@ TEXT ·ClampBFloat16AVX2(SB), 0, $96-80
 	VPOR Y12, Y11, Y11
 	VPBLENDVB Y11, Y10, Y7, Y10
 	VMOVUPS Y10, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $32
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -13121,6 +13251,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y10
 	VMOVUPS Y10, (SI)
 	JMP row_end2
@@ -13363,6 +13495,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y4, (SI)
 	JMP row_end2
 
@@ -13534,6 +13668,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y4, (SI)
 	JMP row_end2
 
@@ -13619,7 +13755,6 @@ TEXT ·FloorFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -13745,6 +13880,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -13841,7 +13978,6 @@ TEXT ·FloorFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -13949,6 +14085,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -14072,6 +14210,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -14249,6 +14389,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -14408,6 +14550,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -14534,6 +14678,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -14613,7 +14759,6 @@ TEXT ·CeilFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -14739,6 +14884,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -14835,7 +14982,6 @@ TEXT ·CeilFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -14943,6 +15089,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -15066,6 +15214,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -15243,6 +15393,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -15402,6 +15554,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -15528,6 +15682,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -15607,7 +15763,6 @@ TEXT ·TruncFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -15733,6 +15888,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -15829,7 +15986,6 @@ TEXT ·TruncFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -15937,6 +16093,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -16060,6 +16218,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -16237,6 +16397,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -16396,6 +16558,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -16522,6 +16686,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -16601,7 +16767,6 @@ TEXT ·RoundToEvenFloat8E4M3AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -16727,6 +16892,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -16823,7 +16990,6 @@ TEXT ·RoundToEvenFloat8E5M2AVX2(SB), 0, $96-80
 	VPAND Y6, Y8, Y8
 	VPOR Y8, Y9, Y8
 	VMOVUPS Y8, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -16931,6 +17097,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y7
 	VPSHUFB ·tablecab05da27cd83f45+0(SB), Y7, Y7
 	VEXTRACTI128 $1, Y7, X8
@@ -17054,6 +17222,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X0, (SI)
 	JMP row_end2
 
@@ -17231,6 +17401,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VPSHUFB Y3, Y4, Y4
 	VPERMQ $136, Y4, Y4
@@ -17390,6 +17562,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 
@@ -17516,6 +17690,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	JMP row_end2
 

@@ -68,6 +68,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -190,6 +191,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -300,6 +302,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -404,6 +407,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a2 // str q2, [x5]
 	B row_end2
 
@@ -491,6 +495,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -613,6 +618,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -723,6 +729,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -827,6 +834,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a2 // str q2, [x5]
 	B row_end2
 
@@ -996,6 +1004,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	B row_end2
 
@@ -1252,6 +1261,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	B row_end2
 
@@ -1508,6 +1518,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	B row_end2
 
@@ -1739,6 +1750,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	B row_end2
 
@@ -1888,6 +1900,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -1986,6 +1999,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -2063,6 +2077,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2169,6 +2184,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2265,6 +2281,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2357,6 +2374,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -2434,6 +2452,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2540,6 +2559,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2636,6 +2656,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -2728,6 +2749,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -2862,6 +2884,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800088 // str q8, [x4]
 	B row_end2
 
@@ -3057,6 +3080,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800088 // str q8, [x4]
 	B row_end2
 
@@ -3252,6 +3276,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800088 // str q8, [x4]
 	B row_end2
 
@@ -3429,6 +3454,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800088 // str q8, [x4]
 	B row_end2
 
@@ -3549,6 +3575,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3635,6 +3662,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -3720,6 +3748,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3842,6 +3871,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -3952,6 +3982,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4056,6 +4087,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a2 // str q2, [x5]
 	B row_end2
 
@@ -4143,6 +4175,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4265,6 +4298,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4375,6 +4409,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -4479,6 +4514,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a2 // str q2, [x5]
 	B row_end2
 
@@ -4648,6 +4684,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	B row_end2
 
@@ -4904,6 +4941,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	B row_end2
 
@@ -5160,6 +5198,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	B row_end2
 
@@ -5391,6 +5430,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a5 // str q5, [x5]
 	B row_end2
 
@@ -5540,6 +5580,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -5638,6 +5679,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R3, row_end2
 	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
@@ -5715,6 +5757,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5821,6 +5864,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -5917,6 +5961,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6009,6 +6054,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -6086,6 +6132,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6192,6 +6239,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6288,6 +6336,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -6380,6 +6429,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -6514,6 +6564,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800088 // str q8, [x4]
 	B row_end2
 
@@ -6709,6 +6760,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800088 // str q8, [x4]
 	B row_end2
 
@@ -6904,6 +6956,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800088 // str q8, [x4]
 	B row_end2
 
@@ -7081,6 +7134,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800088 // str q8, [x4]
 	B row_end2
 
@@ -7201,6 +7255,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -7287,6 +7342,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
@@ -7371,6 +7427,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -7489,6 +7546,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -7596,6 +7654,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -7704,6 +7763,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -7791,6 +7851,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -7909,6 +7970,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -8016,6 +8078,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -8124,6 +8187,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -8199,7 +8263,6 @@ TEXT ·ClampFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
@@ -8282,6 +8345,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d80008a // str q10, [x4]
 	B row_end2
 
@@ -8452,7 +8516,6 @@ TEXT ·ClampFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
@@ -8535,6 +8598,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d80008a // str q10, [x4]
 	B row_end2
 
@@ -8705,7 +8769,6 @@ TEXT ·ClampFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
@@ -8788,6 +8851,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d80008a // str q10, [x4]
 	B row_end2
 
@@ -8880,7 +8944,6 @@ TEXT ·ClampBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
@@ -8963,6 +9026,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d80008a // str q10, [x4]
 	B row_end2
 
@@ -9067,6 +9131,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -9163,6 +9228,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
@@ -9235,7 +9301,6 @@ TEXT ·FloorFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -9342,6 +9407,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000089 // str s9, [x4]
 	B row_end2
 
@@ -9432,7 +9498,6 @@ TEXT ·FloorFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -9521,6 +9586,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -9629,6 +9695,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -9780,6 +9847,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -9884,6 +9952,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -9968,6 +10037,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10039,7 +10109,6 @@ TEXT ·CeilFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -10146,6 +10215,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000089 // str s9, [x4]
 	B row_end2
 
@@ -10236,7 +10306,6 @@ TEXT ·CeilFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -10325,6 +10394,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -10433,6 +10503,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -10584,6 +10655,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -10688,6 +10760,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10772,6 +10845,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -10843,7 +10917,6 @@ TEXT ·TruncFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -10950,6 +11023,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000089 // str s9, [x4]
 	B row_end2
 
@@ -11040,7 +11114,6 @@ TEXT ·TruncFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -11129,6 +11202,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -11237,6 +11311,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -11388,6 +11463,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -11492,6 +11568,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11576,6 +11653,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -11647,7 +11725,6 @@ TEXT ·RoundToEvenFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -11754,6 +11831,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000089 // str s9, [x4]
 	B row_end2
 
@@ -11844,7 +11922,6 @@ TEXT ·RoundToEvenFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -11933,6 +12010,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000086 // str s6, [x4]
 	B row_end2
 
@@ -12041,6 +12119,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000080 // str d0, [x4]
 	B row_end2
 
@@ -12192,6 +12271,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -12296,6 +12376,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
@@ -12380,6 +12461,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 

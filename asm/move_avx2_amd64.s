@@ -106,6 +106,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, (DI)
 	JMP row_end2
@@ -278,6 +280,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, (DI)
 	JMP row_end2
@@ -439,6 +443,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, (DI)
 	JMP row_end2
@@ -589,6 +595,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, (DI)
 	JMP row_end2
@@ -729,6 +737,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, (DI)
 	JMP row_end2
@@ -891,6 +901,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, (DI)
 	JMP row_end2
@@ -1042,6 +1054,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, (DI)
 	JMP row_end2
@@ -1146,6 +1160,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ CX, CX
+	JEQ row_end2
 	VMOVUPS Y0, (BX)
 	JMP row_end2
 
@@ -1264,6 +1280,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ CX, CX
+	JEQ row_end2
 	VMOVUPS Y0, (BX)
 	JMP row_end2
 
@@ -1375,6 +1393,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ CX, CX
+	JEQ row_end2
 	VMOVUPS Y0, (BX)
 	JMP row_end2
 
@@ -1479,6 +1499,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ CX, CX
+	JEQ row_end2
 	VMOVUPS Y0, (BX)
 	JMP row_end2
 
@@ -1568,6 +1590,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ CX, CX
+	JEQ row_end2
 	VMOVUPS Y0, (BX)
 	JMP row_end2
 
@@ -1666,6 +1690,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ CX, CX
+	JEQ row_end2
 	VMOVUPS Y0, (BX)
 	JMP row_end2
 
@@ -1756,6 +1782,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ CX, CX
+	JEQ row_end2
 	VMOVUPS Y0, (BX)
 	JMP row_end2
 
@@ -1915,6 +1943,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS Y1, (R8)
 	JMP row_end2
 
@@ -2146,6 +2176,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS Y1, (R8)
 	JMP row_end2
 
@@ -2366,6 +2398,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS Y1, (R8)
 	JMP row_end2
 
@@ -2570,6 +2604,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VMOVUPS Y1, (R8)
 	JMP row_end2
 
@@ -2868,6 +2904,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VPUNPCKLWD Y2, Y5, Y3
 	VPUNPCKHWD Y2, Y5, Y2
 	VINSERTI128 $1, X2, Y3, Y4
@@ -3206,6 +3244,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VPUNPCKLDQ Y1, Y4, Y2
 	VPUNPCKHDQ Y1, Y4, Y1
 	VINSERTI128 $1, X1, Y2, Y3
@@ -3544,6 +3584,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ SI, SI
+	JEQ row_end2
 	VPUNPCKLQDQ Y1, Y4, Y2
 	VPUNPCKHQDQ Y1, Y4, Y1
 	VINSERTI128 $1, X1, Y2, Y3

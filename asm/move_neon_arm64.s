@@ -62,6 +62,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
@@ -176,6 +177,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
@@ -279,6 +281,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
@@ -371,6 +374,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
@@ -453,6 +457,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
@@ -557,6 +562,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
@@ -650,6 +656,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800080 // str q0, [x4]
 	WORD $0x3d8000a1 // str q1, [x5]
 	B row_end2
@@ -711,6 +718,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R1, row_end2
 	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
@@ -789,6 +797,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R1, row_end2
 	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
@@ -860,6 +869,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R1, row_end2
 	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
@@ -924,6 +934,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R1, row_end2
 	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
@@ -988,6 +999,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R1, row_end2
 	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
@@ -1061,6 +1073,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R1, row_end2
 	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
@@ -1126,6 +1139,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R1, row_end2
 	WORD $0x3d800060 // str q0, [x3]
 	B row_end2
 
@@ -1222,6 +1236,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x3d8000c1 // str q1, [x6]
 	B row_end2
 
@@ -1379,6 +1394,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x3d8000c1 // str q1, [x6]
 	B row_end2
 
@@ -1530,6 +1546,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x3d8000c1 // str q1, [x6]
 	B row_end2
 
@@ -1673,6 +1690,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x3d8000c1 // str q1, [x6]
 	B row_end2
 
@@ -1845,6 +1863,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x4e413882 // zip1 v2.8h, v4.8h, v1.8h
 	WORD $0x4e417881 // zip2 v1.8h, v4.8h, v1.8h
 	WORD $0x3d8000c2 // str q2, [x6]
@@ -2098,6 +2117,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
 	WORD $0x4e817881 // zip2 v1.4s, v4.4s, v1.4s
 	WORD $0x3d8000c2 // str q2, [x6]
@@ -2337,6 +2357,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R4, row_end2
 	WORD $0x4ec13882 // zip1 v2.2d, v4.2d, v1.2d
 	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
 	WORD $0x3d8000c2 // str q2, [x6]

@@ -88,6 +88,8 @@ single5:
 	JGE single5
 
 after_single6:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -240,6 +242,8 @@ single5:
 	JGE single5
 
 after_single6:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVSD X4, (SI)
 	JMP row_end2
 
@@ -379,6 +383,8 @@ single5:
 	JGE single5
 
 after_single6:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -525,6 +531,8 @@ single5:
 	JGE single5
 
 after_single6:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS X4, (SI)
 	JMP row_end2
 
@@ -658,6 +666,8 @@ single5:
 	JGE single5
 
 after_single6:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -788,6 +798,8 @@ single5:
 	JGE single5
 
 after_single6:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -918,6 +930,8 @@ single5:
 	JGE single5
 
 after_single6:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 
@@ -1035,6 +1049,8 @@ single5:
 	JGE single5
 
 after_single6:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS Y3, (SI)
 	JMP row_end2
 

@@ -92,6 +92,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -221,6 +222,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xbd000083 // str s3, [x4]
 	B row_end2
 
@@ -344,6 +346,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -465,6 +468,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0xfd000083 // str d3, [x4]
 	B row_end2
 
@@ -580,6 +584,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -693,6 +698,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -806,6 +812,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 
@@ -906,6 +913,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800083 // str q3, [x4]
 	B row_end2
 

@@ -4079,7 +4079,6 @@ TEXT ·AsinFloat32AVX2(SB), 0, $96-80
 	VPAND Y0, Y4, Y4
 	VPOR Y4, Y5, Y4
 	VMOVUPS Y4, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -4192,6 +4191,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -4295,7 +4296,6 @@ TEXT ·AsinFloat64AVX2(SB), 0, $96-80
 	VADDPD Y4, Y3, Y3
 	VPOR Y2, Y3, Y2
 	VMOVUPS Y2, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -4444,6 +4444,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
@@ -4552,7 +4554,6 @@ TEXT ·AcosFloat32AVX2(SB), 0, $96-80
 	VFMADD213PS Y5, Y8, Y7
 	VADDPS Y7, Y4, Y4
 	VMOVUPS Y4, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -4674,6 +4675,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y4
 	VMOVUPS Y4, (SI)
 	JMP row_end2
@@ -4784,7 +4787,6 @@ TEXT ·AcosFloat64AVX2(SB), 0, $96-80
 	VFMADD213PD Y5, Y7, Y3
 	VADDPD Y3, Y2, Y2
 	VMOVUPS Y2, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -4945,6 +4947,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
@@ -5056,7 +5060,6 @@ TEXT ·AtanFloat32AVX2(SB), 0, $96-80
 	VPANDN Y3, Y0, Y3
 	VPOR Y2, Y3, Y2
 	VMOVUPS Y2, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $16
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -5181,6 +5184,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VMOVUPS Y2, (SI)
 	JMP row_end2
@@ -5297,7 +5302,6 @@ TEXT ·AtanFloat64AVX2(SB), 0, $96-80
 	VPANDN Y3, Y0, Y3
 	VPOR Y2, Y3, Y2
 	VMOVUPS Y2, 0(R14)
-	SUBQ $1, DX
 	CMPQ DX, $8
 	JLT after_main5
 	MOVBQZX stream+56(FP), BX
@@ -5473,6 +5477,8 @@ single6:
 	JGE single6
 
 after_single7:
+	TESTQ DX, DX
+	JEQ row_end2
 	VMOVUPS 0(R14), Y2
 	VMOVUPS Y2, (SI)
 	JMP row_end2

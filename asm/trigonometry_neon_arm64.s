@@ -4779,7 +4779,6 @@ TEXT ·AsinFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
 	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -4889,6 +4888,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d80008a // str q10, [x4]
 	B row_end2
 
@@ -5008,7 +5008,6 @@ TEXT ·AsinFloat64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e76ce55 // fmla v21.2d, v18.2d, v22.2d
 	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
 	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -5148,6 +5147,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d800091 // str q17, [x4]
 	B row_end2
 
@@ -5264,7 +5264,6 @@ TEXT ·AcosFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
 	WORD $0x4e30cd6e // fmla v14.4s, v11.4s, v16.4s
 	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -5383,6 +5382,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d80008b // str q11, [x4]
 	B row_end2
 
@@ -5510,7 +5510,6 @@ TEXT ·AcosFloat64NEON(SB), 0, $24-80
 	WORD $0x4e77ce55 // fmla v21.2d, v18.2d, v23.2d
 	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
 	WORD $0x3d8007f2 // str q18, [sp,#16]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -5659,6 +5658,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3dc007f2 // ldr q18, [sp,#16]
 	WORD $0x3d800092 // str q18, [x4]
 	B row_end2
@@ -5780,7 +5780,6 @@ TEXT ·AtanFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
 	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -5896,6 +5895,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3d80008d // str q13, [x4]
 	B row_end2
 
@@ -6031,7 +6031,6 @@ TEXT ·AtanFloat64NEON(SB), 0, $24-80
 	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
 	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
 	WORD $0x3d8007f2 // str q18, [sp,#16]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
@@ -6207,6 +6206,7 @@ single5:
 	BGE single5
 
 after_single6:
+	CBZ R2, row_end2
 	WORD $0x3dc007f2 // ldr q18, [sp,#16]
 	WORD $0x3d800092 // str q18, [x4]
 	B row_end2

@@ -88,10 +88,14 @@ func (b *builder) withLastStep(loops func()) {
 		b.step(Span{Lanes: b.lanes})
 	} else {
 		store := b.computeAhead(toLastStep())
-		if b.size > shortBody {
+		if b.program.Rows && b.size > shortBody {
 			b.Update(Subtract, b.remaining, code.Number(1)) // so that the loops leave that step alone if it is a whole one
+			loops()
+		} else {
+			// An ordinary store to a line that has just been streamed would have to fetch it again.
+			loops()
+			b.JumpIf(b.remaining, Equal, code.Number(0), end)
 		}
-		loops()
 		store()
 	}
 	b.Jump(end)
