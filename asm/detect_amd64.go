@@ -23,7 +23,7 @@ func detect() int {
 	switch cpu := &cpuid.CPU; {
 	case !cpu.Supports(cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT):
 		return 0
-	case !cpu.Supports(cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL) || !systemKeepsMasks():
+	case !cpu.Supports(cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512CD, cpuid.AVX512DQ, cpuid.AVX512VL) || !systemKeepsMasks():
 		return 1
 	}
 	return 2
