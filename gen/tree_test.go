@@ -33,9 +33,11 @@ func dependencies(t *testing.T, patterns ...string) []string {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	require.Equal(t, []string{emit.Module + "/templates/lane", emit.Module + "/templates"}, dependencies(t, "../templates"))
+	for _, path := range dependencies(t, "../templates/...") {
+		require.Regexp(t, `lanewise/templates(/|$)`, path, "the meanings need only the standard library")
+	}
 	for _, path := range dependencies(t, "../device/...") {
-		require.NotRegexp(t, `lanewise/gen(/|$)|jennifer|x/tools|testify`, path, "users would link it")
+		require.NotRegexp(t, `lanewise/gen(/|$)|testkit|jennifer|x/tools|testify`, path, "users would link it")
 	}
 	for _, path := range dependencies(t, ".") {
 		require.NotRegexp(t, `lanewise/(generated|asm|internal/kernel|device)`, path, "generating would need emitted files")
