@@ -1,17 +1,5 @@
 package kernel
 
-// These sizes are the documented order of a running sum's additions. The elements of a group
-// are summed by halves. Then the groups of a block, the blocks of a section and the
-// sections are each added one after another, and a result adds those three sums in that order.
-const (
-	ScanGroup   = 16
-	ScanBlock   = 256 * ScanGroup
-	ScanSection = 256 * ScanBlock
-)
-
-// LeastPartition is the fewest vector registers of keys that the routine for a partition takes.
-const LeastPartition = 16
-
 // Keys turns the bits of a real type into unsigned integers of its width that sort in some order.
 // The key of x is x, xor Flip if its top bit is set, xor Invert, plus Bias, and at least Floor.
 type Keys struct{ Flip, Invert, Bias, Floor uint64 }

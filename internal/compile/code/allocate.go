@@ -94,7 +94,7 @@ func (f *Function) arrange() {
 	for _, i := range f.Instructions {
 		label, binds := i.Binds()
 		switch {
-		case i.Op == nil && !(binds && wanted[label]):
+		case i.Op == nil && (!binds || !wanted[label]):
 		case i.IsCopy && i.Operands[1].Kind == InRegister && f.Number(i.Operands[0].Reg) == f.Number(i.Operands[1].Reg):
 		case i.cold:
 			seldom = append(seldom, i)

@@ -2,7 +2,7 @@ package gpusort
 
 import (
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
-	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/sizes"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -85,7 +85,7 @@ func (t Total) Offsets(target gpucode.Target) *gpucode.Kernel {
 	return s.Kernel
 }
 
-// Scan is a running sum, in which a group of threads takes a block and each thread a kernel.ScanGroup.
+// Scan is a running sum, in which a group of threads takes a block and each thread a sizes.ScanGroup.
 type Scan struct {
 	Total
 	// In and Out are the programs that convert to the total's type and from it.
@@ -103,7 +103,7 @@ type scanner struct {
 
 func (s Scan) newKernel(name string, target gpucode.Target) scanner {
 	k := gpucode.New(name, target)
-	first := group.Resize(64).Mul(u64(kernel.ScanBlock)).Add(member.Mul(u32(kernel.ScanGroup)).Resize(64))
+	first := group.Resize(64).Mul(u64(sizes.ScanBlock)).Add(member.Mul(u32(sizes.ScanGroup)).Resize(64))
 	return scanner{k, s, k.Buffer(lane.IntOf(s.In.Operands[1].Bits)), k.Buffer(s.Part), k.Word(), k.Let(first)}
 }
 
@@ -130,7 +130,7 @@ func (s Scan) Finish(target gpucode.Target) *gpucode.Kernel {
 		offsets = append(offsets, offset)
 	}
 	earlier(w.blocks, group)
-	earlier(sections, w.Let(group.Div(u32(kernel.ScanSection/kernel.ScanBlock))))
+	earlier(sections, w.Let(group.Div(u32(sizes.ScanSection/sizes.ScanBlock))))
 
 	results := w.private(layout)
 	for i, sum := range sums {
@@ -146,10 +146,10 @@ func (s Scan) Finish(target gpucode.Target) *gpucode.Kernel {
 }
 
 // scanGroup returns the running sums of this thread's elements. Those past the end count as zero.
-func (w scanner) scanGroup() (sums [kernel.ScanGroup][]value) {
+func (w scanner) scanGroup() (sums [sizes.ScanGroup][]value) {
 	layout := w.In.Operands[1].Layout
 	elements := w.private(layout)
-	w.Unrolled(kernel.ScanGroup*layout.Parts, func(i value) { w.Set(elements.At(i), lane.Bits(lane.IntOf(layout.Bits), 0)) })
+	w.Unrolled(sizes.ScanGroup*layout.Parts, func(i value) { w.Set(elements.At(i), lane.Bits(lane.IntOf(layout.Bits), 0)) })
 	w.transfer(layout, elements, w.src, w.LoadChunk, w.Set)
 	for i := range sums {
 		element := make([]value, layout.Parts)
@@ -174,14 +174,14 @@ func chunkOf(layout lane.Layout) int { return gpucode.AccessBytes / (layout.Bits
 
 // private returns registers for this thread's elements.
 func (w scanner) private(layout lane.Layout) gpucode.Array {
-	return w.Private(lane.IntOf(layout.Bits), kernel.ScanGroup*layout.Parts, chunkOf(layout))
+	return w.Private(lane.IntOf(layout.Bits), sizes.ScanGroup*layout.Parts, chunkOf(layout))
 }
 
 // transfer moves this thread's elements between its registers and a buffer, in wide accesses where it can.
 func (w scanner) transfer(layout lane.Layout, own, buffer gpucode.Array, wide, narrow func(own, stored value)) {
-	parts, chunk := kernel.ScanGroup*layout.Parts, chunkOf(layout)
+	parts, chunk := sizes.ScanGroup*layout.Parts, chunkOf(layout)
 	position := func(i value) value { return partAt(w.first, layout.Parts, 0).Add(i.Resize(64)) }
-	w.IfElse(w.first.Add(u64(kernel.ScanGroup)).Le(w.n).And(buffer.Aligned(gpucode.AccessBytes)), func() {
+	w.IfElse(w.first.Add(u64(sizes.ScanGroup)).Le(w.n).And(buffer.Aligned(gpucode.AccessBytes)), func() {
 		w.Unrolled(parts/chunk, func(i value) { wide(own.At(i.Mul(u32(chunk))), buffer.At(position(i.Mul(u32(chunk))))) })
 	}, func() {
 		w.Unrolled(parts, func(i value) {

@@ -5,11 +5,11 @@ import (
 
 	"github.com/lanewise-go/lanewise/internal/compile/code"
 	"github.com/lanewise-go/lanewise/internal/compile/simd"
-	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/sizes"
 )
 
 // batch is how many vectors a partition reads from one end before it chooses an end again.
-const batch = kernel.LeastPartition / 2
+const batch = sizes.LeastPartition / 2
 
 // partitioner is the state of a partition. The keys below the pivot end at low, and the
 // others start gap bytes after that. Those from front to back have not been read.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/lanewise-go/lanewise/internal/compile/code"
 	"github.com/lanewise-go/lanewise/internal/compile/simd"
-	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/sizes"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -31,7 +31,7 @@ func (s scan) write(w writer) {
 
 	left := w.NewWord(code.Argument(w.arguments.Width))
 	w.until(left, code.Number(0), func() {
-		group := make([]code.Reg, kernel.ScanGroup*s.parts/w.lanes)
+		group := make([]code.Reg, sizes.ScanGroup*s.parts/w.lanes)
 		for i := range group {
 			loaded := w.Load(simd.Bytes(code.At(src).Plus(i*storedBytes), storedBytes), [2]bool{true})[0]
 			group[i] = w.eval(simd.Input(s.stored, 0).Resize(w.lane.Bits), loaded)
@@ -46,7 +46,7 @@ func (s scan) write(w writer) {
 		w.Copy(carry, add(w, carry, s.last(w, group[len(group)-1])))
 		w.Update(simd.Add, src, code.Number(len(group)*storedBytes))
 		w.Update(simd.Add, dst, code.Number(len(group)*storedBytes))
-		w.Update(simd.Subtract, left, code.Number(kernel.ScanGroup))
+		w.Update(simd.Subtract, left, code.Number(sizes.ScanGroup))
 	})
 
 	if early != 0 {

@@ -111,11 +111,12 @@ func (e *encoder) fieldsOf(op *opcode, operands []code.Operand) fields {
 	f := fields{reg: op.digit()}
 	order := [...]string{rm: "rm", mr: "mr", rvm: "rvm", rmv: "rmv", vm: "vm", mByte: "m", mLong: "m", mShortOrLong: "m", relative: ""}[op.placement]
 	for _, o := range operands {
-		if o.Kind == code.InRegister && e.ClassOf(o.Reg) == code.Vector {
+		switch {
+		case o.Kind == code.InRegister && e.ClassOf(o.Reg) == code.Vector:
 			f.vectorBytes, f.needsEVEX = max(f.vectorBytes, int(o.Size)), f.needsEVEX || e.Number(o.Reg) >= 16
-		} else if o.Kind == code.InRegister && e.ClassOf(o.Reg) == code.Mask {
+		case o.Kind == code.InRegister && e.ClassOf(o.Reg) == code.Mask:
 			f.needsEVEX = f.needsEVEX || !op.has(onlyVEX)
-		} else if o.IsMemory() {
+		case o.IsMemory():
 			f.vectorBytes = max(f.vectorBytes, int(o.Size))
 		}
 		switch {

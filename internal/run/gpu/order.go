@@ -14,6 +14,7 @@ import (
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/backend"
 	"github.com/lanewise-go/lanewise/internal/run/order"
+	"github.com/lanewise-go/lanewise/internal/sizes"
 	"github.com/lanewise-go/lanewise/templates"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
@@ -67,11 +68,11 @@ func (d *Device) cumSum(c *backend.Ordering) error {
 	}, func(q *queue, functions []Function) {
 		totals, offsets, finish := functions[0], functions[1], functions[2]
 		dst, src := q.pointer(c.Dst.Span), q.pointer(c.A.Span)
-		blocks, sections := gpuloop.Pieces(c.A.N, kernel.ScanBlock), gpuloop.Pieces(c.A.N, kernel.ScanSection)
+		blocks, sections := gpuloop.Pieces(c.A.N, sizes.ScanBlock), gpuloop.Pieces(c.A.N, sizes.ScanSection)
 		blockSums, sectionSums := q.scratch(blocks*t.Size()), q.scratch((sections+1)*t.Size())
 		if blocks > 1 {
 			q.launch(totals, blocks, []Pointer{src, blockSums}, c.A.N)
-			q.launch(offsets, sections, []Pointer{blockSums, sectionSums}, blocks, kernel.ScanSection/kernel.ScanBlock)
+			q.launch(offsets, sections, []Pointer{blockSums, sectionSums}, blocks, sizes.ScanSection/sizes.ScanBlock)
 		}
 		if sections > 1 {
 			q.launch(offsets, 1, []Pointer{sectionSums, sectionSums.Plus(sections * t.Size())}, sections, sections)

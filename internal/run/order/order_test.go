@@ -8,6 +8,7 @@ import (
 	"github.com/lanewise-go/lanewise/asm"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/order"
+	"github.com/lanewise-go/lanewise/internal/sizes"
 	"github.com/lanewise-go/lanewise/internal/testkit/guard"
 	"github.com/lanewise-go/lanewise/internal/testkit/oracle"
 	"github.com/lanewise-go/lanewise/internal/testkit/ordertest"
@@ -130,7 +131,7 @@ func TestCumSumOfEveryPair(t *testing.T) {
 
 func TestLongCumSum(t *testing.T) {
 	s := threaded(t)
-	s.CumSum(kernel.Float64, ordertest.Ordinary(kernel.Float64, effort(kernel.ScanSection, 0)+3*kernel.ScanBlock+5))
+	s.CumSum(kernel.Float64, ordertest.Ordinary(kernel.Float64, effort(sizes.ScanSection, 0)+3*sizes.ScanBlock+5))
 	for _, typ := range []kernel.Type{kernel.Int32, kernel.Int64, kernel.Float32, kernel.Complex64, kernel.Complex128} {
 		s.CumSum(typ, ordertest.Ordinary(typ, effort(100_001, 4200)))
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/lanewise-go/lanewise/generated"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/sizes"
 )
 
 // partition moves the keys below a pivot to the front, and returns how many they are.
@@ -61,7 +62,7 @@ func swap[K sortable](a, b []K) {
 }
 
 func partitionPiece[K sortable](keys []K, pivot K) (low int) {
-	if f := routinesFor[K]().partition[asm.Level]; f != nil && len(keys)*sizeOf[K]() >= kernel.LeastPartition*asm.RegisterBytes[asm.Level] {
+	if f := routinesFor[K]().partition[asm.Level]; f != nil && len(keys)*sizeOf[K]() >= sizes.LeastPartition*asm.RegisterBytes[asm.Level] {
 		return invoke(f, len(keys), unsafe.Pointer(&keys[0]), nil, nil, uint64(pivot), 0)
 	}
 	// Every key is swapped, whether it needs to be or not, which is quicker than a branch that cannot be foreseen.

@@ -7,6 +7,7 @@ import (
 	"github.com/lanewise-go/lanewise/generated"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/sizes"
 )
 
 // total is the types in which running sums are formed.
@@ -54,7 +55,7 @@ type offsets[W total] struct{ blocks, sections W }
 
 // after returns the offsets of the next block, given where this one starts and its sum.
 func (o offsets[W]) after(start int, sum W) offsets[W] {
-	if (start+kernel.ScanBlock)%kernel.ScanSection == 0 {
+	if (start+sizes.ScanBlock)%sizes.ScanSection == 0 {
 		return offsets[W]{sections: o.sections + (o.blocks + sum)}
 	}
 	return offsets[W]{o.blocks + sum, o.sections}
@@ -69,14 +70,14 @@ func (s scanner[W]) run() {
 	w := borrow()
 	defer w.giveBack()
 	var before offsets[W]
-	for start := 0; start < s.A.N; start += kernel.ScanBlock {
+	for start := 0; start < s.A.N; start += sizes.ScanBlock {
 		before = before.after(start, s.block(w, start, before, true))
 	}
 }
 
 // runShared first finds the sum of each block, and from those the offsets of all.
 func (s scanner[W]) runShared(workers int) {
-	before := make([]offsets[W], (s.A.N-1)/kernel.ScanBlock+1)
+	before := make([]offsets[W], (s.A.N-1)/sizes.ScanBlock+1)
 	eachBlock := func(work func(w *workspace, block int)) {
 		const blocksEach = 8
 		host.Share(len(before), blocksEach, workers, func(first, n int) {
@@ -87,12 +88,12 @@ func (s scanner[W]) runShared(workers int) {
 			}
 		})
 	}
-	eachBlock(func(w *workspace, i int) { before[i].blocks = s.block(w, i*kernel.ScanBlock, offsets[W]{}, false) })
+	eachBlock(func(w *workspace, i int) { before[i].blocks = s.block(w, i*sizes.ScanBlock, offsets[W]{}, false) })
 	var next offsets[W]
 	for i, sum := range before {
-		before[i], next = next, next.after(i*kernel.ScanBlock, sum.blocks)
+		before[i], next = next, next.after(i*sizes.ScanBlock, sum.blocks)
 	}
-	eachBlock(func(w *workspace, i int) { s.block(w, i*kernel.ScanBlock, before[i], true) })
+	eachBlock(func(w *workspace, i int) { s.block(w, i*sizes.ScanBlock, before[i], true) })
 }
 
 // block returns the sum of the block at start, and stores its running sums if they are wanted.
@@ -100,16 +101,16 @@ func (s *scanner[W]) block(w *workspace, start int, before offsets[W], wanted bo
 	sums, tile := (*[3]W)(unsafe.Pointer(&w.sums)), unsafe.Pointer(&w.tile)
 	*sums = [3]W{0, before.blocks, before.sections}
 	reads, writes := alike(s.A.Type, s.stored), wanted && alike(s.Dst.Type, s.stored)
-	step := kernel.ScanBlock
+	step := sizes.ScanBlock
 	if !reads || !writes {
 		step = tileBytes / sizeOf[W]()
 	}
-	for end := min(start+kernel.ScanBlock, s.A.N); start < end; {
-		n := min(step, end-start) &^ (kernel.ScanGroup - 1)
+	for end := min(start+sizes.ScanBlock, s.A.N); start < end; {
+		n := min(step, end-start) &^ (sizes.ScanGroup - 1)
 		from, to, padded := s.A.at(start), s.Dst.at(start), n
 		if n == 0 { // the last group is filled up with zeros
-			clear(tileOf[W](w)[:kernel.ScanGroup])
-			n, padded, reads, writes = end-start, kernel.ScanGroup, false, false
+			clear(tileOf[W](w)[:sizes.ScanGroup])
+			n, padded, reads, writes = end-start, sizes.ScanGroup, false, false
 		}
 		if !reads {
 			convert(s.stored, tile, s.A.Type, from, n)
@@ -143,8 +144,8 @@ func convert(to kernel.Type, dst unsafe.Pointer, from kernel.Type, src unsafe.Po
 // scanInGo is the twin of the vector routines. It takes whole groups.
 func scanInGo[W total](dst, a []W, sums *[3]W) {
 	carry, blocks, sections := sums[0], sums[1], sums[2]
-	for start := 0; start < len(a); start += kernel.ScanGroup {
-		group := [kernel.ScanGroup]W(a[start:])
+	for start := 0; start < len(a); start += sizes.ScanGroup {
+		group := [sizes.ScanGroup]W(a[start:])
 		for i := 0; i < len(group); i += 4 {
 			four := (*[4]W)(group[i:])
 			two := four[0] + four[1]

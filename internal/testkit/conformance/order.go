@@ -10,6 +10,7 @@ import (
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/order"
 	"github.com/lanewise-go/lanewise/internal/run/store"
+	"github.com/lanewise-go/lanewise/internal/sizes"
 	"github.com/lanewise-go/lanewise/internal/testkit/oracle"
 	"github.com/lanewise-go/lanewise/internal/testkit/ordertest"
 )
@@ -96,7 +97,7 @@ func OrdersOfEachWidth(t *testing.T, p device.Place, every bool) {
 		s.TopK(integers[3*i%len(integers)], a, 40)
 	}
 	for i, types := range sums {
-		s.CumSum(types[0], ordertest.Ordinary(types[1], kernel.ScanBlock+17+i))
+		s.CumSum(types[0], ordertest.Ordinary(types[1], sizes.ScanBlock+17+i))
 	}
 	for i, index := range []kernel.Type{kernel.Uint8, kernel.Int8, kernel.Uint32, kernel.Int64} {
 		a, values := ordertest.Between(index, 600, -i, 5000>>i), []kernel.Type{kernel.Bool, kernel.Complex32, kernel.Float64, kernel.Complex128}[i]
@@ -113,7 +114,7 @@ func LongOrders(t *testing.T, p device.Place) {
 	s, a := OrderSuite(t, p), ordertest.Any(kernel.Float16, 4_000_001)
 	s.Sorts(kernel.Uint32, a)
 	s.TopK(kernel.Uint32, a, 100_000)
-	s.CumSum(kernel.Float64, ordertest.Ordinary(kernel.Float64, 2*kernel.ScanSection+5000))
+	s.CumSum(kernel.Float64, ordertest.Ordinary(kernel.Float64, 2*sizes.ScanSection+5000))
 }
 
 // orderExamples goes through the public functions.
@@ -159,7 +160,7 @@ func orderExamples(s suite) {
 
 // runningSumProperties checks what samplers rely on, with terms so uneven that most additions round.
 func runningSumProperties(s suite) {
-	terms := make([]float64, kernel.ScanBlock+300)
+	terms := make([]float64, sizes.ScanBlock+300)
 	for i, x := range ordertest.Ordinary(kernel.Uint16, len(terms)).Values {
 		terms[i] = []float64{0, 0, 1e-17, 1e-14, 1}[x.Lo%5] * float64(x.Lo) / 7
 	}
@@ -170,7 +171,7 @@ func runningSumProperties(s suite) {
 	}
 	all := sumsOf(terms)
 	s.must.True(slices.IsSorted(all), "a running sum fell")
-	for _, n := range []int{1, 23, 1000, kernel.ScanBlock + 1} {
+	for _, n := range []int{1, 23, 1000, sizes.ScanBlock + 1} {
 		s.must.Equal(all[:n], sumsOf(terms[:n]), "a sum depends on the length")
 		s.must.Equal(all[:n], sumsOf(append(terms[:n:n], nan, inf))[:n], "a sum depends on later elements")
 	}
